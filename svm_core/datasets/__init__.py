@@ -1,0 +1,1 @@
+"""Data sets, all of them computed."""

@@ -1,0 +1,21 @@
+"""Errors and warnings that name their cause and cure."""
+
+
+class InputError(ValueError):
+    """Bad input. The template and its values stay apart so that a UI can translate it."""
+
+    def __init__(self, template: str, **values: object) -> None:
+        super().__init__(template)
+        self.template = template
+        self.values = values
+
+    def __str__(self) -> str:
+        return self.template.format(**self.values)
+
+
+class NotSeparableError(InputError):
+    """A hard margin was asked for, and none exists."""
+
+
+class IndefiniteKernelWarning(UserWarning):
+    """The kernel matrix has a negative eigenvalue, so the dual problem is not convex."""

@@ -1,0 +1,192 @@
+"""Each kernel's formula, once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from svm_core.arrays import Floats
+from svm_core.errors import InputError
+from svm_core.simd import gaussians, gaussians_from_products, raise_affine, take_block
+
+# Kernel values are made this many at a time, to be used while the processor still holds them.
+CHUNK_VALUES = 65_536
+
+
+def chunks(count: int, width: int) -> Iterator[slice]:
+    """Split `count` rows of `width` kernel values into slices of a cache-friendly size."""
+    height = max(16, CHUNK_VALUES // max(width, 1))
+    return (slice(start, start + height) for start in range(0, count, height))
+
+
+class Kernel(ABC):
+    """K(x, z), evaluated between every row of A and every row of B."""
+
+    @abstractmethod
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        """Write K(A[i], B[j]) into out[i, j]."""
+
+    @property
+    def is_mercer(self) -> bool:
+        """Whether the formula guarantees a positive semi-definite matrix."""
+        return False
+
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        out = np.empty((len(A), len(B)))
+        self.fill(A, B, out)
+        return out
+
+    def diagonal(self, X: Floats) -> Floats:
+        """K(x, x) for every row."""
+        blocks = (X[start : start + 64] for start in range(0, len(X), 64))
+        return np.concatenate([self(block, block).diagonal() for block in blocks])
+
+    def expand(self, X: Floats, centres: Floats, weights: Floats) -> Floats:
+        """Σⱼ weights[j]·K(x, centres[j]) for every row x, in bounded memory."""
+        centres = np.asfortranarray(centres)
+        total = np.empty((len(X), *weights.shape[1:]))
+        for rows in chunks(len(X), len(centres)):
+            total[rows] = self(X[rows], centres) @ weights
+        return total
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, centres: Floats, weights: Floats) -> Floats:
+        """`expand` at every point of a 2D grid, as an array [y, x]."""
+        points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+        return self.expand(points, centres, weights).reshape(len(ys), len(xs))
+
+
+class DotProductKernel(Kernel):
+    """A kernel that depends on x·z alone."""
+
+    @abstractmethod
+    def shape(self, products: Floats) -> None:
+        """Turn dot products into kernel values, in place."""
+
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        self.shape(np.matmul(A, B.T, out=out))
+
+    def diagonal(self, X: Floats) -> Floats:
+        products: Floats = np.einsum("ij,ij->i", X, X)
+        self.shape(products)
+        return products
+
+
+@dataclass(frozen=True)
+class Linear(DotProductKernel):
+    """x·z"""
+
+    is_mercer = True
+
+    def shape(self, products: Floats) -> None:
+        pass
+
+    def expand(self, X: Floats, centres: Floats, weights: Floats) -> Floats:
+        return X @ (centres.T @ weights)
+
+
+@dataclass(frozen=True)
+class Polynomial(DotProductKernel):
+    """(γ x·z + coef0)^degree"""
+
+    gamma: float
+    coef0: float
+    degree: int
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.coef0 >= 0 or self.degree == 0
+
+    def shape(self, products: Floats) -> None:
+        raise_affine(products.reshape(-1), self.gamma, self.coef0, self.degree)
+
+
+@dataclass(frozen=True)
+class Sigmoid(DotProductKernel):
+    """tanh(γ x·z + coef0)"""
+
+    gamma: float
+    coef0: float
+
+    def shape(self, products: Floats) -> None:
+        products *= self.gamma
+        products += self.coef0
+        np.tanh(products, out=products)
+
+
+@dataclass(frozen=True)
+class RBF(Kernel):
+    """exp(−γ‖x − z‖²)"""
+
+    gamma: float
+    is_mercer = True
+
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        if A.shape[1] >= 16:
+            # A matrix product is quicker for many features, and exact enough near the origin.
+            norms_a, norms_b = Linear().diagonal(A), Linear().diagonal(B)
+            if self.gamma * (norms_a.max(initial=0) + norms_b.max(initial=0)) < 64:
+                gaussians_from_products(np.matmul(A, B.T, out=out), norms_a, norms_b, self.gamma)
+                return
+        gaussians(np.array(A, order="C"), np.require(B.T, requirements="CW"), self.gamma, out)
+
+    def diagonal(self, X: Floats) -> Floats:
+        return np.ones(len(X))
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, centres: Floats, weights: Floats) -> Floats:
+        # A Gaussian in the plane is one along x times one along y.
+        along_x = self(centres[:, :1], xs[:, None])
+        along_y = self(centres[:, 1:], ys[:, None])
+        return (along_y.T * weights) @ along_x
+
+
+@dataclass(frozen=True)
+class Custom(Kernel):
+    """The caller's function from two sets of rows to their kernel matrix."""
+
+    function: Callable[[Floats, Floats], Floats]
+
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        values = np.asarray(self.function(A, B))
+        if values.shape != out.shape:
+            raise InputError(
+                "The kernel function returned shape {actual}. It must return {expected}: "
+                "one value for each pair of rows.",
+                actual=values.shape,
+                expected=out.shape,
+            )
+        out[...] = values
+
+
+@dataclass(frozen=True, eq=False)
+class Precomputed(Kernel):
+    """A finished kernel matrix. Its "points" are row numbers, held in one column."""
+
+    matrix: Floats
+
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        take_block(self.matrix, A[:, 0].astype(np.int64), B[:, 0].astype(np.int64), out)
+
+
+def looks_indefinite(K: Floats) -> bool:
+    """Whether a symmetric matrix has a negative eigenvalue that rounding cannot explain."""
+    allowance = 1e-6 * np.abs(K).max(initial=0.0) + np.finfo(float).tiny
+    try:
+        np.linalg.cholesky(K + allowance * len(K) * np.eye(len(K)))
+    except np.linalg.LinAlgError:
+        return True
+    return False
+
+
+def by_name(name: str, gamma: float, coef0: float, degree: int) -> Kernel:
+    """One of scikit-learn's four named kernels."""
+    match name:
+        case "linear":
+            return Linear()
+        case "poly":
+            return Polynomial(gamma, coef0, degree)
+        case "sigmoid":
+            return Sigmoid(gamma, coef0)
+        case "rbf":
+            return RBF(gamma)
+    raise InputError("There is no kernel called {name}.", name=name)

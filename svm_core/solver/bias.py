@@ -1,0 +1,26 @@
+"""The bias b, which the dual leaves out."""
+
+from svm_core.jit import compiled
+from svm_core.solver.problem import State
+from svm_core.solver.selection import extremes
+
+
+@compiled
+def bias(state: State, group: int) -> float:
+    """The b that puts a group's free support vectors on their margin.
+
+    Each of them has error + b = 0, and their mean is steadier than any one. With none, the
+    others only confine b to an interval: take its middle, or its one finite end.
+    """
+    coef, errors, lower, upper, groups = state
+    total, free = 0.0, 0
+    for t in range(groups[group], groups[group + 1]):
+        if lower[t] < coef[t] < upper[t]:
+            total += errors[t]
+            free += 1
+    if free:
+        return -total / free
+    i, j = extremes(state, group)
+    if i < 0 and j < 0:
+        return 0.0
+    return float(-(errors[i if i >= 0 else j] + errors[j if j >= 0 else i]) / 2)

@@ -1,0 +1,98 @@
+"""The outer loop: choose a working set, solve it, tell the other variables, repeat."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from svm_core.arrays import EPSILON, Floats, Ints
+from svm_core.solver.gram import Gram
+from svm_core.solver.problem import State
+from svm_core.solver.selection import most_violating_pair
+from svm_core.solver.working_set import choose, count_free, solve_block
+
+SMALL_PROBLEM = 256
+CANDIDATES = 96
+TRACE_CAP = 100_000
+"""The most steps of plain SMO that a trace records, unless told otherwise."""
+
+
+def violation(state: State) -> float:
+    return most_violating_pair(state)[3]
+
+
+def rounding_noise(coef: Floats, norms: Floats, norm: float) -> float:
+    """How far rounding blurs Σⱼ coefⱼK(xⱼ, x), for an x of this norm in feature space."""
+    return EPSILON * float(np.linalg.norm(coef * norms)) * norm
+
+
+@dataclass
+class Descent:
+    """One run downhill, which counts its steps."""
+
+    max_steps: int
+    shrinking: bool
+    interrupted: Callable[[], bool]
+    steps: int = 0
+
+    def run(self, gram: Gram, rows: Ints, state: State, tol: float) -> None:
+        """Improve `state` in place until no pair violates by tol, or nothing more can be done."""
+        for round_number in count(1):
+            gap = violation(state)
+            if not gap >= tol or self.steps >= self.max_steps or self.interrupted():
+                return
+            if round_number % 16 == 0 and _lost_in_rounding(gram, rows, state):
+                return
+            free = count_free(state)
+            if self.shrinking and _worth_shrinking(gram, state, free):
+                chosen = choose(state, max(free, len(rows) // 4), True, 0.0, 0)
+                part = state.take(chosen)
+                smaller = gram.restricted_to(rows[chosen])
+                self.run(smaller, np.arange(len(chosen)), part, max(tol, gap / 50))
+            else:
+                chosen = self._working_set(gram, state, free)
+                part = state.take(chosen)
+                # While most variables are left out, an exact answer for the rest is wasted.
+                block_tol = tol if len(chosen) == len(rows) else max(tol, gap / 10)
+                self._solve_block(gram, rows[chosen], part, block_tol)
+            if not _publish(gram, rows, state, chosen, part.coef):
+                return
+
+    def _working_set(self, gram: Gram, state: State, free: int) -> Ints:
+        size, room = len(state.coef), gram.largest_block
+        if size <= room and (size <= max(SMALL_PROBLEM, 2 * free) or gram.is_indefinite):
+            return np.arange(size)
+        if free + CANDIDATES <= room:
+            candidates = min(max(CANDIDATES, free // 2), room - free)
+            return choose(state, candidates, True, 0.9, self.steps)
+        return choose(state, room - 2, False, 0.0, 0)
+
+    def _solve_block(self, gram: Gram, rows: Ints, part: State, tol: float) -> None:
+        # An indefinite kernel has many local optima. Plain SMO finds the one that a trace shows.
+        least_smo = TRACE_CAP - self.steps if gram.is_indefinite else 0
+        budget = self.max_steps - self.steps
+        self.steps += solve_block(gram.block(rows), part, tol, least_smo, budget)
+
+
+def _publish(gram: Gram, rows: Ints, state: State, chosen: Ints, coef: Floats) -> bool:
+    """Adopt new values for the chosen variables and update every error. False if none is new."""
+    change = coef - state.coef[chosen]
+    moved = change.nonzero()[0]
+    state.coef[chosen] = coef
+    state.errors[:] += gram.times(rows[chosen[moved]], change[moved])[rows]
+    return len(moved) > 0
+
+
+def _worth_shrinking(gram: Gram, state: State, free: int) -> bool:
+    """Whether long rows are being computed again and again for the sake of a few variables."""
+    if gram.fits_in_memory or free > len(state.coef) / 3:
+        return False
+    return gram.rows_computed > 1.5 * np.count_nonzero(state.coef) + 1000
+
+
+def _lost_in_rounding(gram: Gram, rows: Ints, state: State) -> bool:
+    i, j, _, gap = most_violating_pair(state)
+    norms = gram.norms[rows]
+    blur = rounding_noise(state.coef, norms, max(norms[i], norms[j]))
+    return bool(gap < 16 * (blur + EPSILON * abs(state.errors[i])))

@@ -1,0 +1,128 @@
+"""Plain SMO with a logbook: the loop of `smo`, with a choice of rule and a record of each step."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svm_core.arrays import Floats, Ints
+from svm_core.jit import compiled, compiled_sum
+from svm_core.solver.bias import bias
+from svm_core.solver.problem import State
+from svm_core.solver.selection import best_partner, most_violating_pair, random_pair
+from svm_core.solver.step import pair_step
+
+
+class Rule(IntEnum):
+    SECOND_ORDER = 0
+    MOST_VIOLATING = 1
+    RANDOM = 2
+    GIVEN = 3
+
+
+_STEP = [
+    "error_i",
+    "error_j",
+    "old_i",
+    "old_j",
+    "new_i",
+    "new_j",
+    "eta",
+    "low",
+    "high",
+    "unclipped",
+]
+_RESULT = ["b", "dual", "primal", "violation"]
+# Entry k holds the step that led to state k, and that state's totals.
+ENTRY = np.dtype(
+    [(name, "i8") for name in ("i", "j", "rule")] + [(n, "f8") for n in _STEP + _RESULT]
+)
+Log = NDArray[np.void]
+
+
+@compiled
+def record(
+    K: Floats,
+    state: State,
+    target: Floats,
+    tol: float,
+    rule: int,
+    given: Ints,
+    dice: Floats,
+    log: Log,
+) -> int:
+    """Fill the log and return how many entries it took.
+
+    Step k takes the pair given[k] unless that is negative, and rolls dice[k] if it needs to.
+    """
+    diagonal = np.diag(K).copy()
+    for k in range(len(log)):
+        entry = log[k]
+        i, j, group, entry["violation"] = most_violating_pair(state)
+        _write_totals(entry, state, target, tol)
+        is_given = k < len(given) and given[k, 0] >= 0
+        if k + 1 == len(log) or (entry["violation"] < tol and not is_given):
+            return k + 1
+        if not abs(entry["dual"]) < 1e90:  # Infinite bounds, and no upward curvature.
+            return k + 1
+        if is_given:
+            i, j = given[k, 0], given[k, 1]
+        elif rule == Rule.SECOND_ORDER:
+            j = best_partner(K, diagonal, state, i, group)
+        elif rule == Rule.RANDOM:
+            i, j = random_pair(state, group, tol, dice[k])
+        log[k + 1]["rule"] = Rule.GIVEN.value if is_given else rule
+        _step_and_write(log[k + 1], K, state, i, j)
+    return len(log)
+
+
+@compiled
+def _step_and_write(entry: np.void, K: Floats, state: State, i: int, j: int) -> None:
+    entry["i"], entry["j"] = i, j
+    entry["error_i"], entry["error_j"] = state.errors[i], state.errors[j]
+    entry["old_i"], entry["old_j"] = state.coef[i], state.coef[j]
+    entry["eta"], entry["low"], entry["high"], entry["unclipped"] = pair_step(K, state, i, j)
+    entry["new_i"], entry["new_j"] = state.coef[i], state.coef[j]
+
+
+@compiled
+def _write_totals(entry: np.void, state: State, target: Floats, tol: float) -> None:
+    entry["b"] = bias(state, 0)
+    entry["dual"], entry["primal"] = objectives(state, target, tol)
+
+
+@compiled
+def objectives(state: State, target: Floats, tol: float) -> tuple[float, float]:
+    """The dual, Σα − ½‖w‖², and the primal, ½‖w‖² + Σ Cξ.
+
+    A hard margin's primal is infinite until every point is within tol of its margin. Then it
+    is that of w scaled up just enough to be feasible, which keeps it a true upper bound.
+    """
+    coef, errors, lower, upper, groups = state
+    norm_squared, reward = _norm_and_reward(coef, errors, target)
+    loss = shortfall = 0.0
+    for group in range(len(groups) - 1):
+        b = bias(state, group)
+        for t in range(groups[group], groups[group + 1]):
+            residual = errors[t] + b
+            price = upper[t] if residual < 0 else -lower[t]
+            shortfall = max(shortfall, abs(residual) if price == np.inf else 0.0)
+            loss += (0.0 if price == np.inf else price * abs(residual)) + b * coef[t]
+    primal = norm_squared / 2 / (1 - shortfall) ** 2 + loss if shortfall <= tol else np.inf
+    return reward - norm_squared / 2, primal
+
+
+@compiled_sum
+def _norm_and_reward(coef: Floats, errors: Floats, target: Floats) -> tuple[float, float]:
+    norm_squared = reward = 0.0
+    for t in range(len(coef)):
+        norm_squared += coef[t] * (errors[t] + target[t])
+        reward += coef[t] * target[t]
+    return norm_squared, reward
+
+
+@compiled
+def replay(log: Log, coef: Floats) -> None:
+    """Apply the logged steps to the starting coefficients. This is all that a seek costs."""
+    for entry in log[1:]:
+        coef[entry["i"]], coef[entry["j"]] = entry["new_i"], entry["new_j"]

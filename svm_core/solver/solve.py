@@ -1,0 +1,131 @@
+"""Solve a dual problem, and know whether floating point really did.
+
+f(x) is a sum of terms as large as C·K that must cancel to within tol. With a huge C or
+unscaled features they cannot. So the bounds start no higher than is safe and rise only while
+the solution presses on them and rounding allows. If that stops short, the result is the exact
+model for a smaller C, and says so; with infinite bounds it means that no hard margin exists.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svm_core.arrays import Floats
+from svm_core.errors import NotSeparableError
+from svm_core.solver.bias import bias
+from svm_core.solver.descent import Descent, rounding_noise, violation
+from svm_core.solver.gram import Gram, require_finite
+from svm_core.solver.problem import DualProblem, State
+
+
+@dataclass(frozen=True)
+class Solution:
+    state: State
+    steps: int
+    violation: float
+    """The worst KKT violation, or the rounding noise if that could hide a larger one."""
+    bound_share: float
+    """1, or the share of the requested bounds that floating point could honour."""
+    converged: bool
+
+    @property
+    def biases(self) -> list[float]:
+        """One for each group."""
+        return [bias(self.state, group) for group in range(len(self.state.groups) - 1)]
+
+
+def solve(
+    problem: DualProblem,
+    gram: Gram,
+    tol: float,
+    max_steps: int = -1,
+    shrinking: bool = True,
+) -> Solution:
+    """Minimise from the problem's start, in at most `max_steps` steps (−1: a generous limit)."""
+    norms = gram.norms[problem.rows]
+    state = problem.state(problem.start.copy(), errors_at(problem, gram, problem.start))
+    ladder = _Ladder(problem, norms, max(tol, 1e-5) / 4)
+    descent = Descent(
+        max_steps=max_steps if max_steps >= 0 else max(10**7, 100 * len(norms)),
+        shrinking=shrinking,
+        interrupted=lambda: ladder.is_endless and ladder.is_pressed(state),
+    )
+    while True:
+        state = ladder.confine(state)
+        descent.run(gram, problem.rows, state, tol)
+        if descent.steps >= descent.max_steps or not ladder.climb(state):
+            break
+
+    if rounding_noise(state.coef, norms, norms.max()) > tol / 1000:
+        # Updates in such large numbers may have drifted: trust only errors computed afresh.
+        state.errors[:] = errors_at(problem, gram, state.coef)
+        descent.run(gram, problem.rows, state, tol)
+
+    require_finite(state.errors)
+    pressed = ladder.is_pressed(state)
+    if pressed and ladder.is_endless:
+        raise not_separable()
+    support_norm = norms[state.coef != 0].max(initial=0.0)
+    gap = max(violation(state), rounding_noise(state.coef, norms, support_norm))
+    share = ladder.share if pressed else 1.0
+    return Solution(state, descent.steps, gap, share, converged=gap < tol and not pressed)
+
+
+def errors_at(problem: DualProblem, gram: Gram, coef: Floats) -> Floats:
+    support = coef.nonzero()[0]
+    if len(support) == 0:
+        return -problem.target
+    return gram.times(problem.rows[support], coef[support])[problem.rows] - problem.target
+
+
+def not_separable() -> NotSeparableError:
+    return NotSeparableError(
+        "There is no hard margin: this kernel cannot separate the classes, or only by a gap "
+        "too thin to compute. Use a finite C, or a more flexible kernel."
+    )
+
+
+class _Ladder:
+    """Bounds that rise toward the requested ones. Rungs are powers of 2, so scaling is exact."""
+
+    def __init__(self, problem: DualProblem, norms: Floats, allowed_noise: float) -> None:
+        self._problem, self._norms, self._allowed_noise = problem, norms, allowed_noise
+        self._lower, self._upper = problem.lower, problem.upper
+        self.is_endless = bool(np.isinf(problem.upper - problem.lower).any())
+        if self.is_endless:
+            self._lower, self._upper = np.sign(problem.lower), np.sign(problem.upper)
+        self._top = math.inf if self.is_endless else 1.0
+        widths = self._upper - self._lower
+        widest = widths.max()
+        worst_noise = rounding_noise(widths / widest, norms, norms.max())
+        safe = _power_of_two_below(allowed_noise / worst_noise, widest)
+        # A start other than 0 fixes sums that lower bounds might not be able to reach.
+        self.share = 1.0 if problem.start.any() else min(safe, self._top)
+
+    def confine(self, state: State) -> State:
+        return state._replace(lower=self._lower * self.share, upper=self._upper * self.share)
+
+    def is_pressed(self, state: State) -> bool:
+        """Whether some variable is held back by a bound that the problem did not ask for."""
+        if self.share == self._top:
+            return False
+        at_bound = (state.coef == state.lower) | (state.coef == state.upper)
+        return bool(state.coef[at_bound].any())
+
+    def climb(self, state: State) -> bool:
+        """Raise the bounds, and the solution with them, if that is both needed and safe."""
+        if not self.is_pressed(state):
+            return False
+        noise = rounding_noise(state.coef, self._norms, self._norms[state.coef != 0].max())
+        factor = min(_power_of_two_below(self._allowed_noise, noise), 1024, self._top / self.share)
+        if factor < 2:
+            return False
+        self.share *= factor
+        state.coef[:] *= factor
+        state.errors[:] = (state.errors + self._problem.target) * factor - self._problem.target
+        return True
+
+
+def _power_of_two_below(numerator: float, denominator: float) -> float:
+    return math.ldexp(1.0, min(math.floor(math.log2(numerator) - math.log2(denominator)), 1000))

@@ -1,0 +1,55 @@
+"""The heart of SMO: solve for two variables exactly, with all others held still."""
+
+from typing import NamedTuple
+
+from svm_core.arrays import EPSILON, Floats
+from svm_core.jit import compiled
+from svm_core.solver.problem import State
+
+# With no upward curvature the best point is an end of the segment. Dividing by this in
+# place of η sends the step far past that end, and clipping brings it back.
+FLAT = 1e-100
+
+
+class Step(NamedTuple):
+    """The working of one pair step, in terms of coefⱼ."""
+
+    eta: float
+    low: float
+    high: float
+    unclipped: float
+
+
+@compiled
+def pair_step(K: Floats, state: State, i: int, j: int) -> Step:
+    """Move coefᵢ and coefⱼ to their best values, keeping their sum, and update the errors."""
+    coef, errors, lower, upper, _ = state
+    old_i, old_j = coef[i], coef[j]
+    total = old_i + old_j
+
+    # Along the line coefᵢ + coefⱼ = total, the objective is a parabola of curvature η.
+    eta = K[i, i] + K[j, j] - 2 * K[i, j]
+    unclipped = old_j + (errors[i] - errors[j]) / max(eta, FLAT)
+
+    # Both variables must stay within their bounds, which leaves the segment [L, H].
+    low = max(lower[j], total - upper[i])
+    high = min(upper[j], total - lower[i])
+    clipped = min(max(unclipped, low), high)
+
+    size = abs(old_i) + abs(old_j) + abs(clipped)
+    coef[i] = snap(total - clipped, lower[i], upper[i], size)
+    coef[j] = snap(clipped, lower[j], upper[j], size)
+
+    change_i, change_j, K_i, K_j = coef[i] - old_i, coef[j] - old_j, K[i], K[j]
+    for t in range(len(errors)):
+        errors[t] += change_i * K_i[t] + change_j * K_j[t]
+    return Step(eta, low, high, unclipped)
+
+
+@compiled
+def snap(value: float, lower: float, upper: float, size: float) -> float:
+    """Put a value exactly on its bound if only rounding, in numbers of this size, keeps it off."""
+    rounding = 8 * EPSILON * size
+    if value - lower <= min(rounding, upper - value):
+        return lower
+    return upper if upper - value <= rounding else value

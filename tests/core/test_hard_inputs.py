@@ -1,0 +1,132 @@
+"""Inputs that trouble other SVM libraries, and others of each one's kind."""
+
+import json
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.exceptions import ConvergenceWarning
+
+from svm_core import SVC, IndefiniteKernelWarning, InputError, trace_smo
+
+CASES = json.loads((Path(__file__).parents[1] / "data/hard-inputs.json").read_text("utf-8"))
+BY_ID = {case["id"]: case for case in CASES}
+
+
+def fit(case):
+    params = dict(case["params"])
+    if "class_weight" in params:
+        params["class_weight"] = {int(k): v for k, v in params["class_weight"].items()}
+    return SVC(**params).fit(case["X"], case["y"], **case.get("fit_params", {}))
+
+
+def alpha_of(model, count):
+    alpha = np.zeros(count)
+    alpha[model.support_] = np.abs(model.dual_coef_[0])
+    return alpha
+
+
+MEASURES = {
+    "decision": lambda model, X: model.decision_function(X),
+    "predict": lambda model, X: model.predict(X),
+    "alpha": lambda model, X: alpha_of(model, len(X)),
+    "w": lambda model, X: model.coef_[0],
+    "b": lambda model, X: model.intercept_[0],
+    "boundary_x": lambda model, X: -model.intercept_[0] / model.coef_[0, 0],
+}
+
+
+@pytest.mark.filterwarnings("ignore::svm_core.IndefiniteKernelWarning")
+@pytest.mark.parametrize("case", CASES, ids=BY_ID)
+def test_known_answer(case):
+    expected = case["expected"]
+    if expected.get("error"):
+        with pytest.raises(InputError, match=r"two classes|above 0"):
+            fit(case)
+        return
+    model = fit(case)
+    assert model.converged_
+    for name in expected.keys() & MEASURES.keys():
+        actual = MEASURES[name](model, case["X"])
+        assert_allclose(actual, expected[name], atol=expected.get("tol", 1e-3), err_msg=name)
+    if "dual_objective" in expected:
+        dual = trace_smo(model, case["X"], case["y"])[-1].dual
+        assert -dual == pytest.approx(expected["dual_objective"], abs=expected["tol"])
+
+
+def test_scale_keeps_scikit_learns_definition():
+    assert fit(BY_ID["gamma-scale-constant-column"]).gamma_ == pytest.approx(4.882122e-07)
+
+
+def test_an_indefinite_kernel_is_reported():
+    with pytest.warns(IndefiniteKernelWarning, match="PSD"):
+        fit(BY_ID["sigmoid-not-psd"])
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("features", [2, 20])
+def test_distance_from_the_origin_changes_nothing(kernel, features):
+    X, y = make_blobs(200, features, centers=2, cluster_std=8, random_state=1)
+    model = SVC(kernel=kernel, gamma=0.01, tol=1e-6)
+    near = model.fit(X, y).decision_function(X)
+    assert_allclose(model.fit(X + 1e8, y).decision_function(X + 1e8), near, atol=1e-4)
+
+
+def test_one_wild_row_does_not_blur_the_rest():
+    X, y = make_moons(300, noise=0.3, random_state=0)
+    model = SVC(kernel="linear", C=10, tol=1e-5)
+    without = model.fit(X, y).decision_function(X)
+    model.fit(np.vstack([X, [0, -1e8]]), np.append(y, 1))
+    assert model.converged_
+    assert_allclose(model.decision_function(X), without, atol=1e-3)
+
+
+@pytest.mark.parametrize("rows", [100, 2000])
+@pytest.mark.parametrize(("C", "scale"), [(1e8, 1), (1, 1e4), (1e-8, 1e8), (1e20, 1e-6)])
+def test_huge_C_or_scale_reaches_the_least_hinge_loss(C, scale, rows):
+    X, y = make_moons(rows, noise=0.3, random_state=0)
+    limit = SVC(kernel="linear", C=1e5, tol=1e-5).fit(X, y).decision_function(X)
+    model = SVC(kernel="linear", C=C).fit(X * scale, y)
+    assert model.converged_
+    assert_allclose(model.decision_function(X * scale), limit, atol=0.05)
+
+
+@pytest.mark.parametrize("C", [1e16, 1e300])
+def test_C_beyond_floating_point_gives_the_limit_and_says_so(C):
+    case = BY_ID["huge-C-overlap"]
+    with pytest.warns(ConvergenceWarning, match="too large for floating point"):
+        model = SVC(kernel="linear", C=C).fit(case["X"], case["y"])
+    assert not model.converged_
+    assert_allclose(model.decision_function(case["X"]), case["expected"]["decision"], atol=2e-3)
+
+
+def test_an_unreachable_tolerance_ends_with_a_warning():
+    X, y = make_moons(400, noise=0.3, random_state=0)
+    with pytest.warns(ConvergenceWarning, match="tol"):
+        model = SVC(C=100, tol=1e-18).fit(X, y)
+    reference = SVC(C=100, tol=1e-8).fit(X, y)
+    assert_allclose(model.decision_function(X), reference.decision_function(X), atol=1e-5)
+
+
+def test_overflow_is_refused():
+    with pytest.raises(InputError, match="overflow"):
+        SVC(kernel="poly", degree=40, gamma=1).fit([[1e9], [-2e9]], [0, 1])
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "sigmoid"])
+def test_identical_rows_predict_the_majority(kernel):
+    with warnings.catch_warnings(action="ignore", category=IndefiniteKernelWarning):
+        model = SVC(kernel=kernel).fit(np.zeros((500, 2)), np.arange(500) % 5 == 0)
+    assert_allclose(model.decision_function([[0, 0]]), -1)
+
+
+def test_zero_weights_are_deleted_rows():
+    X, y = make_moons(120, noise=0.3, random_state=0)
+    weights = np.arange(120) % 3 > 0
+    weighted = SVC(class_weight="balanced").fit(X, y, weights)
+    deleted = SVC(class_weight="balanced").fit(X[weights], y[weights])
+    assert_array_equal(weighted.decision_function(X), deleted.decision_function(X))
+    assert_array_equal(X[weighted.support_], deleted.support_vectors_)
