@@ -1,0 +1,16 @@
+"""SVM Lab's entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from svm_ui import shell
+from svm_ui.i18n import _
+
+
+def main() -> None:
+    pages = [st.Page("pages/playground.py", title=_("Playground"), default=True)]
+    page = st.navigation(pages, position="top")
+    shell.prepare_page()
+    page.run()
+
+
+app = st.App(main, lifespan=shell.lifespan)

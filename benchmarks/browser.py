@@ -1,0 +1,64 @@
+"""A real server and a real Chromium, for the page benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=find_chromium(), args=["--disable-background-networking"]
+        )
+
+
+def streamlit_run(script: Path) -> list[str]:
+    command = [sys.executable, "-m", "streamlit", "run", str(script), "--server.headless=true"]
+    return [*command, "--server.address=localhost", "--browser.gatherUsageStats=false"]
+
+
+@contextmanager
+def serving(command: Sequence[str], port_flag: str = "--server.port") -> Iterator[str]:
+    """Run a server on a free port, from a folder with no settings in it, and give its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    server = subprocess.Popen(
+        [*command, f"{port_flag}={port}"], cwd=Path(__file__).parent, stdout=subprocess.DEVNULL
+    )
+    try:
+        _wait_for(f"http://localhost:{port}/_stcore/health", server)
+        yield f"http://localhost:{port}"
+    finally:
+        server.kill()
+        server.wait()
+
+
+def _wait_for(url: str, server: "subprocess.Popen[bytes]") -> None:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(1200):
+        if server.poll() is not None:
+            break
+        try:
+            direct.open(url, timeout=30).close()
+            return
+        except OSError:
+            time.sleep(0.05)
+    raise RuntimeError("The server did not start.")

@@ -1,0 +1,1 @@
+"""The interactive board. Its browser half is web/board."""

@@ -1,0 +1,120 @@
+"""What the board says, in words."""
+
+from svm_core import Trace
+from svm_core.readings import Readings
+from svm_core.trace import PairStep, TraceState
+from svm_ui.board.solving import Fit
+from svm_ui.i18n import N_, _
+from svm_ui.numerals import number, of_point, told_apart
+
+_WHY = {
+    "second-order": N_(
+        "Point {i} has the lowest error that can still rise (E = {e_i}), "
+        "and point {j} (E = {e_j}) is the partner that promises most"
+    ),
+    "most-violating": N_(
+        "Points {i} and {j} have the most unequal errors that can still be evened out "
+        "(E = {e_i} and {e_j})"
+    ),
+    "random": N_("Points {i} and {j} were drawn from the violating pairs (E = {e_i} and {e_j})"),
+    "given": N_("You chose points {i} and {j} (E = {e_i} and {e_j})"),
+}
+
+# By `Case`; the second three are for points that violate their condition.
+KKT_CASES = (
+    N_("α = 0 and y·f ≥ 1: not a support vector"),
+    N_("0 < α < C and y·f = 1: on the margin"),
+    N_("α = C and y·f ≤ 1: pushing as hard as C allows"),
+    N_("Violates KKT: α = 0 needs y·f ≥ 1"),
+    N_("Violates KKT: 0 < α < C needs y·f = 1"),
+    N_("Violates KKT: α = C needs y·f ≤ 1"),
+)
+
+
+def of_state(state: TraceState, is_last: bool, converged: bool) -> str:
+    if state.pair is None or state.step is None:
+        return _(
+            "At the start every α is 0, so there is no boundary yet. "
+            "Each step will change two α's to even out their errors, E = f(x) − y."
+        )
+    (i, j), step = state.pair, state.step
+    e_i, e_j = told_apart(*step.errors)
+    why = _(_WHY[step.reason], i=i + 1, j=j + 1, e_i=e_i, e_j=e_j)
+    if step.before == step.after:
+        sentence = _("{why}, but nothing moves: {reason}.", why=why, reason=_why_stuck(step))
+    else:
+        first, second = map(_change, state.pair, step.before, step.after)
+        sentence = _(
+            "{why}, so {first} and {second}, {clipping}.",
+            why=why,
+            first=first,
+            second=second,
+            clipping=_clipping(step, j),
+        )
+    if is_last and converged:
+        return _("{sentence} No pair violates KKT now: this is the optimum.", sentence=sentence)
+    return sentence
+
+
+def _change(row: int, before: float, after: float) -> str:
+    old, new = told_apart(before, after)
+    return _("{alpha} goes from {old} to {new}", alpha=of_point("α", row), old=old, new=new)
+
+
+def _clipping(step: PairStep, j: int) -> str:
+    if not step.was_clipped:
+        return _("with no clipping")
+    end = f"H = {number(step.H)}" if step.unclipped > step.H else f"L = {number(step.L)}"
+    if step.eta <= 0:
+        return _("all the way to {end}, as the curvature η = {eta} is not above 0",
+                 end=end, eta=number(step.eta))  # fmt: skip
+    return _(
+        "clipped at {end} ({alpha} wanted {unclipped})",
+        end=end,
+        alpha=of_point("α", j),
+        unclipped=number(step.unclipped),
+    )
+
+
+def _why_stuck(step: PairStep) -> str:
+    if step.L == step.H:
+        return _("the constraints leave these two no room (L = H = {end})", end=number(step.L))
+    if step.was_clipped:
+        return _("they are already at the bound that they would have to cross")
+    return _("they are already at their best")
+
+
+def of_optimum(fit: Fit, trace: Trace | None) -> str:
+    if trace and not trace.converged:
+        return _(
+            "Plain SMO had not finished after {steps} steps, the most that are recorded. "
+            "This is the fast solver's result.",
+            steps=f"{len(trace) - 1:,}",
+        )
+    if not fit.converged:
+        return _("This is as far as the solver got. Press play to watch SMO try.")
+    return _(
+        "This is the optimum. Support vectors: {support} of {count} points. "
+        "Drag a point to see it change, or press play to watch SMO find it step by step.",
+        support=int((fit.readings.alpha > 0).sum()),
+        count=len(fit.readings.y),
+    )
+
+
+def caution(fit: Fit, readings: Readings, is_flat: bool) -> str:
+    """What a student must know so as not to misread the picture. Usually nothing."""
+    if fit.usable_C is not None and readings is fit.readings:
+        return _(
+            "The numbers are too large to compute with, so this is the fit for C = {C}. "
+            "Lower C, γ or the degree.",
+            C=number(fit.usable_C),
+        )
+    if not fit.converged and readings is fit.readings:
+        return _("The solver stopped short of the optimum. Lower C, γ or the degree.")
+    if is_flat and readings.alpha.any():
+        return _(
+            "There is no boundary: f(x) = {b} all over the board.", b=number(round(readings.b, 3))
+        )
+    if fit.is_indefinite:
+        return _("Not a true kernel here (a negative eigenvalue): the optimum may be only local.")
+    return ""

@@ -1,0 +1,138 @@
+"""The board's Python half: operations change the Scene, and the Scene gives frames."""
+
+import time
+from functools import cache
+
+import numpy as np
+
+from svm_core import InputError, Trace
+from svm_ui import markup
+from svm_ui.board import solving
+from svm_ui.board.frames import Frame, frame_without_model
+from svm_ui.board.narration import KKT_CASES
+from svm_ui.board.strokes import Stroke
+from svm_ui.figures.board import HALO_LIMIT
+from svm_ui.figures.palette import PALETTE
+from svm_ui.figures.parts import Json
+from svm_ui.history import History
+from svm_ui.i18n import explain, language
+from svm_ui.live.channel import Op
+from svm_ui.parameters import PARAMETERS
+from svm_ui.scene import OPTIMUM, Scene
+
+FRAME_SECONDS = 0.08
+"""A reply stops adding frames after this long, so that a gesture never waits behind them."""
+
+
+class Board:
+    def __init__(self, scene: Scene) -> None:
+        self.history = History(scene)
+        self._stroke: Stroke | None = None
+        self._wanted: list[int] | None = None
+        self._refusal: Json | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    def handle(self, op: Op) -> None:
+        self._wanted = op.get("want")
+        try:
+            self.history.change(self._after(op), op.get("gesture"))
+        except InputError as error:
+            self._refusal = {"op": op["n"], "text": explain(error)}
+
+    def _after(self, op: Op) -> Scene:
+        match op["type"]:
+            case "press" | "move" | "release":
+                return self._after_pointer(op)
+            case "set":
+                return self.scene.with_setting(op["name"], op["value"])
+            case "resample":
+                seeds = int(PARAMETERS["seed"].limits[1]) + 1
+                return self.scene.with_setting("seed", (self.scene.source.seed + 1) % seeds)
+            case "clear":
+                return self.scene.with_points(())
+            case "seek":
+                return self.scene.with_view(step=int(op["step"]), picked=None)
+            case "undo":
+                self.history.undo()
+            case "redo":
+                self.history.redo()
+        return self.scene
+
+    def _after_pointer(self, op: Op) -> Scene:
+        if op["type"] == "press":
+            self._stroke = Stroke(op["tool"], op["label"], op["reach"], np.array(op["at"], float))
+            return self._stroke.press(self.scene)
+        if self._stroke is None:
+            return self.scene
+        if op["type"] == "move":
+            return self._stroke.move(self.scene, np.array(op["at"], float))
+        stroke, self._stroke = self._stroke, None
+        return stroke.release(self.scene)
+
+    def parts(self) -> Json:
+        return {
+            "palette": PALETTE,
+            "markup": _markup(language.get()),
+            "film": self._film(),
+            "controls": self._controls(),
+            "refusal": self._refusal,
+        }
+
+    def _controls(self) -> Json:
+        scene = self.scene
+        return {
+            "values": {name: scene.setting(name) for name in PARAMETERS},
+            "hidden": [name for name in PARAMETERS if not scene.applies(name)],
+            "enabled": {
+                "undo": bool(self.history.past),
+                "redo": bool(self.history.future),
+                "clear": len(scene.points) > 0,
+                "resample": scene.applies("seed"),
+            },
+        }
+
+    def _film(self) -> Json:
+        """The frames that the player asked for, or else the current one."""
+        scene, step = self.scene, self.scene.view.step
+        # The player keeps its place while `run` is the same, and its frames while `look` is.
+        film: Json = {
+            "run": str(hash((scene.points, scene.model, scene.run))),
+            "look": str(hash((scene.with_view(step=OPTIMUM), language.get()))),
+        }
+        fit = solving.fit(scene.points, scene.model)
+        try:
+            if isinstance(fit, InputError):
+                return film | _still(scene, fit)
+            trace = self._trace()
+        except InputError as error:
+            return film | _still(scene, error)
+        last = None if trace is None else len(trace) - trace.converged
+        frames, deadline = {}, time.perf_counter() + FRAME_SECONDS
+        step = step if last is None else min(step, last)
+        for wanted in [step] if self._wanted is None else self._wanted:
+            frames[wanted] = Frame(scene, fit, trace, wanted).to_json()
+            if time.perf_counter() > deadline:
+                break
+        return film | {"step": step, "last": last, "playable": True, "frames": frames}
+
+    def _trace(self) -> Trace | None:
+        """Editing needs only the fit. The trace is made once someone looks at the steps."""
+        scene = self.scene
+        if scene.view.step == OPTIMUM and self._wanted is None:
+            return None
+        return solving.trace(scene.points, scene.model, scene.run)
+
+
+def _still(scene: Scene, reason: InputError) -> Json:
+    frames = {OPTIMUM: frame_without_model(scene, reason)}
+    return {"step": OPTIMUM, "last": None, "playable": False, "frames": frames}
+
+
+@cache
+def _markup(_language: str) -> str:
+    return markup.render(
+        "board.html", parameters=PARAMETERS, kkt_cases=KKT_CASES, halo_limit=HALO_LIMIT
+    )

@@ -1,0 +1,24 @@
+"""One palette. Figures say "$ink", style sheets say var(--ink), and the browser picks the theme.
+
+The hues follow Okabe and Ito's colour-blind safe set, and no meaning rests on hue alone.
+"""
+
+# Light, dark.
+PALETTE = {
+    "paper": ("#ffffff", "#12161d"),
+    "ink": ("#1b2430", "#eef2f7"),
+    "muted": ("#566173", "#a5b0c0"),
+    "grid": ("#1b243014", "#eef2f714"),
+    "rule": ("#d5dbe4", "#323b49"),
+    "wash": ("#f3f5f9", "#1c222c"),
+    "accent": ("#0b63a5", "#6cb9f0"),
+    "positive": ("#0072b2", "#56b4e9"),
+    "negative": ("#d9770a", "#f0a532"),
+    "slack": ("#b5307c", "#f08ac4"),
+    "halo": ("#b5307c55", "#f08ac466"),
+    "pair": ("#007a58", "#3ddba8"),
+}
+
+CLASS_COLOURS = {1: "$positive", -1: "$negative"}
+# Each shape, and how much larger it must be to look as heavy as a circle.
+CLASS_SYMBOLS = {1: ("circle", 1.0), -1: ("triangle-up", 1.22)}

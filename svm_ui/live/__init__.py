@@ -1,0 +1,1 @@
+"""One transport for every live widget. Its other half is web/live."""

@@ -1,0 +1,173 @@
+"""A Scene is the board's whole state, as one frozen and validated value."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svm_core import InputError
+from svm_core.arrays import Floats
+from svm_core.datasets.plane import HALF_SIZE, Sample, generate
+from svm_ui.parameters import MAX_POINTS, PARAMETERS, default
+
+OPTIMUM = -1
+"""In place of a step number: the fast solver's result."""
+
+
+class Point(NamedTuple):
+    x1: float
+    x2: float
+    label: int
+
+
+def point_at(x1: float, x2: float, label: int) -> Point:
+    """The nearest spot on the board, to the three decimals that the point table shows."""
+    half_width, half_height = HALF_SIZE.tolist()
+    x1, x2 = min(max(x1, -half_width), half_width), min(max(x2, -half_height), half_height)
+    return Point(round(x1, 3), round(x2, 3), label)
+
+
+@dataclass(frozen=True)
+class Points:
+    rows: tuple[Point, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.rows) > MAX_POINTS:
+            raise InputError(
+                "The board takes {limit} points at most. Erase some to add more.",
+                limit=f"{MAX_POINTS:,}",
+            )
+        half_width, half_height = HALF_SIZE.tolist()
+        for row, (x1, x2, label) in enumerate(self.rows, start=1):
+            if not (abs(x1) <= half_width and abs(x2) <= half_height and label in (-1, 1)):
+                raise InputError(
+                    "Point {row} needs x₁ within ±{x1:g}, x₂ within ±{x2:g}, and class +1 or −1.",
+                    row=row,
+                    x1=half_width,
+                    x2=half_height,
+                )
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Points":
+        rows = zip(sample.X.tolist(), sample.y.tolist(), strict=True)
+        return cls(tuple(point_at(x1, x2, label) for (x1, x2), label in rows))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def X(self) -> Floats:
+        return np.array([row[:2] for row in self.rows], dtype=float).reshape(-1, 2)
+
+    @cached_property
+    def y(self) -> Floats:
+        return np.array([row.label for row in self.rows], dtype=float)
+
+
+class _Settings:
+    """A group of settings, each checked against the parameter table."""
+
+    def __post_init__(self) -> None:
+        for name in (f.name for f in fields(self) if f.name in PARAMETERS):  # type: ignore[arg-type]
+            object.__setattr__(self, name, PARAMETERS[name].parse(getattr(self, name)))
+
+
+@dataclass(frozen=True)
+class Source(_Settings):
+    """The generator that the points came from, before any editing."""
+
+    dataset: str = default("dataset")
+    size: int = default("size")
+    noise: float = default("noise")
+    seed: int = default("seed")
+
+
+@dataclass(frozen=True)
+class Model(_Settings):
+    kernel: str = default("kernel")
+    C: float = default("C")
+    hard_margin: bool = default("hard_margin")
+    gamma: float = default("gamma")
+    degree: int = default("degree")
+    coef0: float = default("coef0")
+
+    @property
+    def bound(self) -> float:
+        return math.inf if self.hard_margin else self.C
+
+
+@dataclass(frozen=True)
+class Run(_Settings):
+    selection: str = default("selection")
+    chosen: tuple[tuple[int, tuple[int, int]], ...] = ()
+    """The student's own pairs, each with the step that it starts from."""
+
+
+@dataclass(frozen=True)
+class View(_Settings):
+    step: int = OPTIMUM
+    picked: int | None = None
+    """The first point of a pair that is being chosen."""
+    panel: str = default("panel")
+    show_shading: bool = default("show_shading")
+    show_support: bool = default("show_support")
+    show_slack: bool = default("show_slack")
+    show_test: bool = default("show_test")
+
+
+@dataclass(frozen=True)
+class Scene:
+    points: Points = field(default_factory=Points)
+    test_points: Points = field(default_factory=Points)
+    source: Source = field(default_factory=lambda: Source(dataset="blank"))
+    model: Model = field(default_factory=Model)
+    run: Run = field(default_factory=Run)
+    view: View = field(default_factory=View)
+
+    def setting(self, name: str) -> Any:
+        return getattr(getattr(self, PARAMETERS[name].part), name)
+
+    def applies(self, name: str) -> bool:
+        conditions = PARAMETERS[name].applies.items()
+        return all(self.setting(other) in values for other, values in conditions)
+
+    def with_setting(self, name: str, value: Any) -> "Scene":
+        part = PARAMETERS[name].part
+        settings = replace(getattr(self, part), **{name: value})
+        if settings == getattr(self, part):
+            return self
+        if part == "source":
+            return self.generated(settings)
+        changed = replace(self, **{part: settings})
+        if part == "run":
+            return changed._restarted(min(self.view.step, 0))
+        return changed._restarted(OPTIMUM) if part == "model" else changed
+
+    def with_points(self, rows: tuple[Point, ...]) -> "Scene":
+        if rows == self.points.rows:
+            return self
+        if not rows:  # The test points belonged to an example that is now gone.
+            return self.generated(replace(self.source, dataset="blank"))
+        return replace(self, points=Points(rows))._restarted(OPTIMUM)
+
+    def generated(self, source: Source) -> "Scene":
+        train = test = Points()
+        if source.dataset != "blank":
+            samples = generate(source.dataset, source.size, source.noise, source.seed)
+            train, test = map(Points.of, samples)
+        return replace(self, source=source, points=train, test_points=test)._restarted(OPTIMUM)
+
+    def with_view(self, **changes: Any) -> "Scene":
+        return replace(self, view=replace(self.view, **changes))
+
+    def with_pair(self, i: int, j: int) -> "Scene":
+        """Take this pair next. Pairs chosen for later steps belonged to another future."""
+        step = max(self.view.step, 0)
+        chosen = (*(entry for entry in self.run.chosen if entry[0] < step), (step, (i, j)))
+        steered = replace(self, run=replace(self.run, chosen=chosen))
+        return steered.with_view(step=step + 1, picked=None)
+
+    def _restarted(self, step: int) -> "Scene":
+        return replace(self, run=replace(self.run, chosen=())).with_view(step=step, picked=None)

@@ -1,0 +1,51 @@
+"""What surrounds every page: its styling, and a solver that is ready."""
+
+from collections.abc import AsyncIterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from svm_core import SVC, trace_smo
+from svm_core.datasets.plane import generate
+from svm_ui.i18n import _
+
+_HERE = Path(__file__).parent
+
+
+def _compile() -> None:
+    """Use each compiled function once, so that no gesture has to wait for the compiler."""
+    # Our matrices are small: more BLAS threads would only spin, and starve other visitors.
+    threadpool_limits(1)
+    X, y = generate("moons", 300, 0.3, 0)[0]
+    for kernel in ("rbf", "poly"):
+        SVC(kernel=kernel).fit(X, y)
+    trace_smo(SVC(), X, y)[-1]
+
+
+@cache
+def _compilation() -> Future[None]:
+    return ThreadPoolExecutor(1).submit(_compile)
+
+
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    """Start on the solver while the browser is still opening."""
+    _compilation()
+    yield
+
+
+def prepare_page() -> None:
+    st.set_page_config(page_title="SVM Lab", page_icon=_HERE / "web/icon.svg", layout="wide")
+    st.logo(_HERE / "web/logo.svg", size="large")
+    st.html(_HERE / "web/page.css")
+    if not _compilation().done():
+        message = _(
+            "Preparing the solver. The first start compiles it for this computer, which takes "
+            "about half a minute; later starts are quick."
+        )
+        with st.spinner(message, show_time=True):
+            _compilation().result()

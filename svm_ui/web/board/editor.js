@@ -1,0 +1,64 @@
+/** Reports the pointer in board units. What each tool does is in svm_ui/board/strokes.py. */
+
+import { find, newGesture } from "../live/dom.js";
+
+const REACH_PX = { mouse: 13, touch: 22 };
+
+export class Editor {
+  /** @type {{pointer: number, gesture: string} | null} */ #stroke = null;
+  #tools;
+  #echo;
+  #plot;
+  #send;
+
+  /**
+   * @param {HTMLElement} root @param {import("../live/plot.js").Plot} plot
+   * @param {(op: import("../live/channel.js").Op) => void} send @param {() => void} onPairTool
+   */
+  constructor(root, plot, send, onPairTool) {
+    [this.#plot, this.#send] = [plot, send];
+    this.#tools = find(root, ".toolbar").elements;
+    this.#echo = find(root, ".cursor-echo");
+    find(root, "[name=tool][value=pair]").onchange = onPairTool;
+    const surface = plot.holder;
+    surface.addEventListener("pointerdown", (event) => this.#press(event));
+    surface.addEventListener("pointermove", (event) => this.#report("move", event));
+    surface.addEventListener("lostpointercapture", (event) => this.#release(event));
+    surface.oncontextmenu = () => false;
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    const scale = this.#plot.scale;
+    if (this.#stroke || !scale || event.button === 1) return;
+    this.#plot.holder.setPointerCapture(event.pointerId);
+    this.#stroke = { pointer: event.pointerId, gesture: newGesture() };
+    const isOtherClass = event.shiftKey || event.button === 2;
+    this.#report("press", event, {
+      tool: this.#tools.tool.value,
+      label: Number(this.#tools.label.value) * (isOtherClass ? -1 : 1),
+      reach: REACH_PX[event.pointerType === "touch" ? "touch" : "mouse"] / scale.x.perUnit,
+    });
+  }
+
+  /** @param {PointerEvent} event */
+  #release(event) {
+    if (event.pointerId !== this.#stroke?.pointer) return;
+    this.#send({ type: "release", gesture: this.#stroke.gesture });
+    this.#stroke = null;
+  }
+
+  /** @param {string} type @param {PointerEvent} event @param {object} [details] */
+  #report(type, event, details) {
+    if (event.pointerId !== this.#stroke?.pointer) return;
+    this.#send({ type, gesture: this.#stroke.gesture, at: this.#plot.dataAt(event), ...details });
+    // Until the model answers, show that the gesture was felt.
+    const [x, y] = this.#plot.pixelOf(event);
+    this.#echo.style.translate = `${x}px ${y}px`;
+    this.#echo.hidden = false;
+  }
+
+  settle() {
+    this.#echo.hidden = true;
+  }
+}

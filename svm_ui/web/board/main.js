@@ -1,0 +1,43 @@
+/** The board is a painter (frame → screen), a player (which frame) and an editor (pointer → ops). */
+
+import { Controls, showHints, showRefusal } from "../live/controls.js";
+import { Editor } from "./editor.js";
+import { listenToKeys } from "./keys.js";
+import { Painter } from "./painter.js";
+import { connectPlaybackBar } from "./playback-bar.js";
+import { Player } from "./player.js";
+
+/** @type {import("../live/start.js").Connect} */
+export function connect(root, channel) {
+  const painter = new Painter(root);
+  const player = new Player(painter, {
+    request: (step, want) => channel.send({ type: "seek", step, want }),
+    isBusy: () => channel.isWaitingFor("seek"),
+  });
+  const edit = (/** @type {import("../live/channel.js").Op} */ op) => {
+    if (op.name !== "panel") player.pause();
+    channel.send(op);
+  };
+  const controls = new Controls(root, edit);
+  const editor = new Editor(root, painter.plots.board, edit, () => player.leaveOptimum());
+  connectPlaybackBar(root, player);
+  showHints(root);
+  const stopListening = listenToKeys(root, player, edit);
+
+  return {
+    update(name, value) {
+      if (name === "film") player.load(value);
+      if (name === "controls") controls.update(value);
+      if (name === "refusal" && value) showRefusal(root, value.text);
+    },
+    settle() {
+      controls.settle();
+      editor.settle();
+      player.refresh();
+    },
+    dispose() {
+      player.pause();
+      stopListening();
+    },
+  };
+}

@@ -1,0 +1,71 @@
+/** Puts a frame from svm_ui/board/frames.py on the screen. */
+
+import { fill, find, findAll } from "../live/dom.js";
+import { Plot } from "../live/plot.js";
+import { Hover } from "./hover.js";
+import { Shading } from "./shading.js";
+
+/**
+ * @typedef {object} Frame
+ * @property {number} step
+ * @property {number} points
+ * @property {Record<string, import("../live/plot.js").Figure | null>} figures
+ * @property {import("./shading.js").Image | null} [shading]
+ * @property {Record<string, string>} text
+ * @property {string[]} flags
+ * @property {Record<string, Float32Array | null>} spots Each point's x and y in each figure.
+ * @property {Record<string, Float32Array>} [values] What hovering tells about each point.
+ */
+
+export class Painter {
+  /** @type {Frame | null} */ #waiting = null;
+  /** @type {Frame | null} */ #latest = null;
+  #isPainting = false;
+  #root;
+  #board;
+  #shading;
+  #hover;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.#board = find(root, ".board");
+    /** @type {Record<string, Plot>} */
+    this.plots = Object.fromEntries(
+      findAll(root, "[data-figure]").map((holder) => [holder.dataset.figure, new Plot(holder)]),
+    );
+    this.#shading = new Shading(find(this.#board, "canvas"));
+    this.#hover = new Hover(find(root, ".tooltip"), this.plots);
+  }
+
+  get isOnScreen() {
+    return this.#root.isConnected;
+  }
+
+  /** Frames that come faster than they can be painted give way to the newest. @param {Frame} frame */
+  async show(frame) {
+    if (frame === this.#latest) return;
+    this.#waiting = this.#latest = frame;
+    if (this.#isPainting) return;
+    this.#isPainting = true;
+    try {
+      while (this.#waiting) {
+        const next = this.#waiting;
+        this.#waiting = null;
+        await this.#paint(next);
+      }
+    } finally {
+      this.#isPainting = false;
+    }
+  }
+
+  /** @param {Frame} frame */
+  async #paint(frame) {
+    const drawing = Object.entries(this.plots).map(([name, plot]) => plot.show(frame.figures[name]));
+    this.#shading.show(frame.shading);
+    fill(this.#root, frame.text, frame.flags);
+    await Promise.all(drawing);
+    this.#hover.follow(frame);
+    Object.assign(this.#board.dataset, { points: frame.points, step: frame.step });
+  }
+}

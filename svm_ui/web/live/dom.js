@@ -1,0 +1,28 @@
+/** Small helpers for the markup that Python renders. */
+
+/** @param {ParentNode} root @param {string} selector @returns {any} */
+export const find = (root, selector) => root.querySelector(selector);
+
+/** @param {ParentNode} root @param {string} selector @returns {any[]} */
+export const findAll = (root, selector) => [...root.querySelectorAll(selector)];
+
+/** Write only a change, since any write costs a layout. @param {Node} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/**
+ * Fill each [data-text], and show each [data-when] whose flag is set.
+ * @param {ParentNode} root @param {Record<string, string>} text @param {string[]} flags
+ */
+export function fill(root, text, flags) {
+  for (const slot of findAll(root, "[data-text]")) setText(slot, text[slot.dataset.text] ?? "");
+  for (const part of findAll(root, "[data-when]")) {
+    part.toggleAttribute("hidden", !flags.includes(part.dataset.when));
+  }
+}
+
+let gestures = 0;
+
+/** A new name under which operations are undone together. */
+export const newGesture = () => `${performance.timeOrigin}-${++gestures}`;

@@ -1,0 +1,109 @@
+/** One Plotly figure on the page, repainted as cheaply as each change allows. */
+
+import { coloured, theme } from "./theme.js";
+
+/** @typedef {{data: any[], layout: any}} Figure */
+
+/** @type {any} */
+let Plotly;
+
+/** Keep our own reference: Streamlit's charts overwrite the global one. */
+export function usePlotly() {
+  Plotly ??= /** @type {any} */ (window).Plotly;
+}
+
+// Hover and zoom layers cost more than the drawing, and our own pointer code replaces them.
+const CONFIG = { staticPlot: true };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+
+export class Plot {
+  /** @type {Figure | null} */ #figure = null;
+  #size = { width: 0, height: 0 };
+  #element;
+
+  /** @param {HTMLElement} holder An element whose size the style sheet decides. */
+  constructor(holder) {
+    this.holder = holder;
+    this.#element = holder.appendChild(document.createElement("div"));
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) };
+      this.#redraw();
+    }).observe(holder);
+    theme.addEventListener("change", () => this.#redraw());
+  }
+
+  /** @param {Figure | null | undefined} figure @returns {Promise<unknown>} Settles once drawn. */
+  async show(figure) {
+    const before = this.#figure;
+    this.#figure = figure ?? null;
+    this.#element.hidden = !figure;
+    if (!figure) return;
+    if (!before || !this.#hasRoom || !haveSameFrame(before, figure)) return this.#redraw();
+    const all = [...figure.data.keys()];
+    const changed = all.filter((k) => !same(before.data[k], figure.data[k]));
+    if (changed.length === 0) return;
+    // Plotly restacks the traces that it redraws, so they must be neighbours.
+    const traces = all.slice(changed[0], changed[changed.length - 1] + 1);
+    const data = traces.map((k) => coloured(figure.data[k]));
+    return Plotly.animate(this.#element, { data, traces }, AT_ONCE);
+  }
+
+  get #hasRoom() {
+    return this.#size.width >= 10 && this.#size.height >= 10;
+  }
+
+  #redraw() {
+    if (!this.#figure || !this.#hasRoom) return;
+    const { data, layout } = coloured(this.#figure);
+    return Plotly.react(this.#element, data, { ...layout, ...this.#size }, CONFIG);
+  }
+
+  /** Maps between data and pixels from the holder's corner, for linear axes. */
+  get scale() {
+    const { xaxis, yaxis, margin } = this.#figure?.layout ?? {};
+    if (!margin) return null;
+    const { width, height } = this.#size;
+    const x = linear(xaxis.range, [margin.l, width - margin.r]);
+    const y = linear(yaxis.range, [height - margin.b, margin.t]);
+    return { x, y };
+  }
+
+  /** @param {PointerEvent} event @returns {[number, number]} */
+  pixelOf(event) {
+    const { left, top } = this.holder.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  /** @param {PointerEvent} event @returns {[number, number] | null} */
+  dataAt(event) {
+    const [scale, [x, y]] = [this.scale, this.pixelOf(event)];
+    return scale && [scale.x.toData(x), scale.y.toData(y)];
+  }
+}
+
+/** @param {number[]} range @param {number[]} pixels */
+function linear([low, high], [start, end]) {
+  const perUnit = (end - start) / (high - low);
+  return {
+    perUnit,
+    toPixel: (/** @type {number} */ value) => start + (value - low) * perUnit,
+    toData: (/** @type {number} */ pixel) => low + (pixel - start) / perUnit,
+  };
+}
+
+/** Whether only the traces' contents differ. @param {Figure} a @param {Figure} b */
+function haveSameFrame(a, b) {
+  const names = (/** @type {Figure} */ figure) => figure.data.map((trace) => trace.name);
+  return same(a.layout, b.layout) && same(names(a), names(b));
+}
+
+/** @param {any} a @param {any} b @returns {boolean} */
+function same(a, b) {
+  if (Object.is(a, b)) return true;
+  if (!a || !b || typeof a !== "object" || typeof b !== "object") return false;
+  if (a instanceof Float32Array) {
+    return a.length === b.length && a.every((value, k) => Object.is(value, b[k]));
+  }
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], b[key]));
+}

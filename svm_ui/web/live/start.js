@@ -1,0 +1,88 @@
+/** Joins a widget's modules to Streamlit's component lifecycle. */
+
+import { Channel } from "./channel.js";
+import { usePlotly } from "./plot.js";
+import { applyPalette } from "./theme.js";
+
+/**
+ * @typedef {object} View What a widget's main.js builds on its markup.
+ * @property {(name: string, value: any) => void} update Show a part that has changed.
+ * @property {() => void} [settle] Every operation sent so far has been answered.
+ * @property {() => void} [dispose]
+ *
+ * @typedef {(root: HTMLElement, channel: Channel) => View} Connect
+ */
+
+/** Widgets outlive their page, so that operations still on their way survive a visit elsewhere. */
+const widgets = /** @type {Map<string, LiveWidget>} */ (new Map());
+
+class LiveWidget {
+  root = Object.assign(document.createElement("div"), { className: "live" });
+  channel = new Channel();
+  /** @type {Record<string, any>} */ #parts = {};
+  /** @type {View | undefined} */ #view;
+  #connect;
+
+  /** @param {Connect} connect */
+  constructor(connect) {
+    this.#connect = connect;
+  }
+
+  /** @param {any} component Streamlit calls this with every reply and change of theme. */
+  render({ parentElement, data, setStateValue }) {
+    const isNewHere = this.root.parentElement !== parentElement;
+    if (isNewHere) parentElement.append(this.root);
+    const changed = this.channel.receive(data, (mail) => {
+      if (this.root.isConnected) setStateValue("mail", mail);
+    });
+    Object.assign(this.#parts, changed);
+    if (this.#parts.markup) this.#show(changed);
+    if (isNewHere) this.channel.reconnect();
+  }
+
+  /** @param {Record<string, any>} changed */
+  #show(changed) {
+    applyPalette(this.root, this.#parts.palette);
+    if (changed.markup || !this.#view) {
+      this.#view?.dispose?.();
+      this.root.innerHTML = this.#parts.markup;
+      this.#view = this.#connect(this.root, this.channel);
+      changed = this.#parts;
+    }
+    for (const [name, value] of Object.entries(changed)) this.#view.update(name, value);
+    if (this.channel.isIdle) this.#view.settle?.();
+  }
+}
+
+const loading = /** @type {Map<string, Promise<unknown>>} */ (new Map());
+
+/** @param {"script" | "link"} tag @param {string} url */
+function loadOnce(tag, url) {
+  const attributes = tag === "script" ? { src: url } : { href: url, rel: "stylesheet" };
+  const load = () =>
+    new Promise((onload, onerror) => {
+      const element = Object.assign(document.createElement(tag), attributes, { onload, onerror });
+      document.head.append(element);
+    });
+  if (!loading.has(url)) loading.set(url, load());
+  return loading.get(url);
+}
+
+/**
+ * Load what a kind of widget needs, and return the function that Streamlit will call.
+ * @param {string} plotlyUrl @param {string} kind
+ */
+export async function start(plotlyUrl, kind) {
+  const beside = (/** @type {string} */ path) => new URL(path, import.meta.url).href;
+  const [{ connect }] = await Promise.all([
+    import(`../${kind}/main.js`),
+    loadOnce("script", plotlyUrl).then(usePlotly),
+    loadOnce("link", beside("controls.css")),
+    loadOnce("link", beside(`../${kind}/main.css`)),
+  ]);
+  return (/** @type {any} */ component) => {
+    const widget = widgets.get(component.key) ?? new LiveWidget(connect);
+    widgets.set(component.key, widget);
+    widget.render(component);
+  };
+}
