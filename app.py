@@ -4,6 +4,7 @@ import streamlit as st
 
 from svm_ui import shell
 from svm_ui.i18n import _
+from svm_ui.live.socket import ROUTES
 
 
 def main() -> None:
@@ -13,4 +14,4 @@ def main() -> None:
     page.run()
 
 
-app = st.App(main, lifespan=shell.lifespan)
+app = st.App(main, lifespan=shell.lifespan, routes=ROUTES)

@@ -96,10 +96,12 @@ def main() -> None:
 
             type_setting(page, "size", 200)
             page.select_option("[name=selection]", "random")  # A run that outlasts the clock.
-            page.select_option("[data-speed]", "60")
+            page.select_option("[data-speed]", "40")
             for kernel in ("rbf", "linear"):
                 page.check(f"[name=kernel][value={kernel}]")
-                rates = {panel: frame_rate(page, panel) for panel in ("alphas", "pair", "gap", "kkt")}
+                rates = {
+                    panel: frame_rate(page, panel) for panel in ("alphas", "pair", "gap", "kkt")
+                }
                 listed = ", ".join(f"{panel} {rate:.0f}" for panel, rate in rates.items())
                 print(f"Playback, 200 points, {kernel}, frames a second: {listed}")
 

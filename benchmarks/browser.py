@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
@@ -35,20 +36,24 @@ def streamlit_run(script: Path) -> list[str]:
 
 
 @contextmanager
-def serving(command: Sequence[str], port_flag: str = "--server.port") -> Iterator[str]:
-    """Run a server on a free port, from a folder with no settings in it, and give its address."""
+def serving(
+    command: Sequence[str], port_flag: str = "--server.port", path: str = ""
+) -> Iterator[str]:
+    """Run a server on a free port, from an empty folder, and give its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    server = subprocess.Popen(
-        [*command, f"{port_flag}={port}"], cwd=Path(__file__).parent, stdout=subprocess.DEVNULL
-    )
-    try:
-        _wait_for(f"http://localhost:{port}/_stcore/health", server)
-        yield f"http://localhost:{port}"
-    finally:
-        server.kill()
-        server.wait()
+    url = f"http://localhost:{port}{path}"
+    with tempfile.TemporaryDirectory() as folder:
+        server = subprocess.Popen(
+            [*command, f"{port_flag}={port}"], cwd=folder, stdout=subprocess.DEVNULL
+        )
+        try:
+            _wait_for(f"{url}/_stcore/health", server)
+            yield url
+        finally:
+            server.kill()
+            server.wait()
 
 
 def _wait_for(url: str, server: "subprocess.Popen[bytes]") -> None:

@@ -1,8 +1,8 @@
-"""`fit` and `decision_function` beside scikit-learn: python -m benchmarks.fit [small large predict]"""
+"""One model beside scikit-learn's: python -m benchmarks.fit [small large predict]"""
 
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import geometric_mean
 from typing import Any
@@ -50,10 +50,9 @@ def ratios(part: str) -> Iterator[float]:
             X, y = data(rows, features, noise)
             unseen = np.random.default_rng(0).normal(size=(20_000, features))
             models = svm.SVC(**params), SVC(**params)
+            jobs: list[Callable[[], object]] = [partial(model.fit, X, y) for model in models]
             if part == "predict":
                 jobs = [partial(model.fit(X, y).decision_function, unseen) for model in models]
-            else:
-                jobs = [partial(model.fit, X, y) for model in models]
             theirs, ours = (best_seconds(job, 0.1 if part == "small" else 0.5) for job in jobs)
             agreement = np.mean(models[0].predict(X[:2000]) == models[1].predict(X[:2000]))
             print(

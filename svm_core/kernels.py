@@ -128,7 +128,7 @@ class RBF(Kernel):
             if self.gamma * (norms_a.max(initial=0) + norms_b.max(initial=0)) < 64:
                 gaussians_from_products(np.matmul(A, B.T, out=out), norms_a, norms_b, self.gamma)
                 return
-        gaussians(np.array(A, order="C"), np.require(B.T, requirements="CW"), self.gamma, out)
+        gaussians(np.array(A, order="C"), np.require(B.T, requirements=["C", "W"]), self.gamma, out)
 
     def diagonal(self, X: Floats) -> Floats:
         return np.ones(len(X))

@@ -65,7 +65,7 @@ class Readings:
         """The points whose α and y·f cannot both be right."""
         wants_more = (self.cases != Case.AT_C) & (self.margins < 1 - self.tol)
         wants_less = (self.cases != Case.ZERO) & (self.margins > 1 + self.tol)
-        return wants_more | wants_less
+        return np.asarray(wants_more | wants_less)
 
     @property
     def w(self) -> Floats | None:

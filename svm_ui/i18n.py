@@ -19,7 +19,9 @@ def catalogue(code: str) -> dict[str, str]:
     if code == "en":
         return {}
     with (LOCALE_FOLDER / f"{code}.po").open("rb") as file:
-        return {str(m.id): str(m.string) for m in read_po(file) if m.id and m.string and not m.fuzzy}
+        return {
+            str(m.id): str(m.string) for m in read_po(file) if m.id and m.string and not m.fuzzy
+        }
 
 
 def _(message: str, **values: object) -> str:

@@ -37,7 +37,7 @@ class Points:
         if len(self.rows) > MAX_POINTS:
             raise InputError(
                 "The board takes {limit} points at most. Erase some to add more.",
-                limit=f"{MAX_POINTS:,}",
+                limit=format(MAX_POINTS, ","),
             )
         half_width, half_height = HALF_SIZE.tolist()
         for row, (x1, x2, label) in enumerate(self.rows, start=1):

@@ -45,6 +45,9 @@ class SVC(ClassifierMixin, KernelMachine):  # type: ignore[misc]
     `gamma_` is the γ that "scale" or "auto" came to.
     """
 
+    classes_: NDArray[Any]
+    dual_coef_: Floats
+
     def __init__(
         self,
         *,
@@ -96,7 +99,8 @@ class SVC(ClassifierMixin, KernelMachine):  # type: ignore[misc]
         return Posed(rows, kept, self._space(rows, kept), c_svc(2.0 * codes - 1, costs))
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        vars(self).pop("dual_coef_", None)  # A failed refit must not leave half of the old model.
+        if self.__sklearn_is_fitted__():
+            del self.dual_coef_  # A failed refit must not leave half of the old model.
         posed = self.pose(X, y, sample_weight)
         gram = Gram(posed.space.kernel, posed.space.points, self.cache_size)
         solution = solve(posed.problem, gram, float(self.tol), int(self.max_iter), self.shrinking)
@@ -122,7 +126,7 @@ class SVC(ClassifierMixin, KernelMachine):  # type: ignore[misc]
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of each row. As in LIBSVM, f(x) = 0 goes to the later class."""
         is_later = self.decision_function(X) >= 0
-        return self.classes_[is_later.astype(int)]
+        return np.take(self.classes_, is_later)
 
     @property
     def coef_(self) -> Floats:

@@ -88,7 +88,7 @@ def _worth_shrinking(gram: Gram, state: State, free: int) -> bool:
     """Whether long rows are being computed again and again for the sake of a few variables."""
     if gram.fits_in_memory or free > len(state.coef) / 3:
         return False
-    return gram.rows_computed > 1.5 * np.count_nonzero(state.coef) + 1000
+    return gram.rows_computed > 1.5 * int(np.count_nonzero(state.coef)) + 1000
 
 
 def _lost_in_rounding(gram: Gram, rows: Ints, state: State) -> bool:

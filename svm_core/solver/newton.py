@@ -91,7 +91,7 @@ def _admit(K: Floats, basis: Basis, size: int, t: int) -> bool:
         s = members[k]
         column[k] = (K[t, s] - K[anchor, s]) - (K[t, anchor] - K[anchor, anchor]) + lift
     rounding = 64 * EPSILON * (abs(K[t, t]) + abs(column[size]))
-    return cholesky.append(R, size, column, rounding) > 1000 * rounding
+    return bool(cholesky.append(R, size, column, rounding) > 1000 * rounding)
 
 
 @compiled

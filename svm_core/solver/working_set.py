@@ -1,4 +1,4 @@
-"""A large problem is solved a few hundred variables at a time, which fit in the processor's cache."""
+"""A large problem is solved a few hundred variables at a time, within the processor's cache."""
 
 import numpy as np
 

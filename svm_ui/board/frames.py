@@ -11,7 +11,7 @@ from svm_core.readings import Case, Readings
 from svm_core.trace import TraceState
 from svm_ui.board import narration
 from svm_ui.board.solving import Fit, readings_at
-from svm_ui.figures.board import board_figure, slack_is_a_length
+from svm_ui.figures.board import model_figure, points_figure, slack_is_a_length
 from svm_ui.figures.field import Field
 from svm_ui.figures.parts import Json
 from svm_ui.figures.points import alpha_bars, kkt_staircase, slack_strip
@@ -27,7 +27,7 @@ def frame_without_model(scene: Scene, reason: InputError) -> Json:
     return {
         "step": OPTIMUM,
         "points": len(scene.points),
-        "figures": {"board": board_figure(scene, None, None, ())},
+        "figures": {"model": model_figure(scene, None, None, ()), "board": points_figure(scene)},
         "text": dict.fromkeys(_READOUTS, DASH) | {"caution": explain(reason), "position": DASH},
         "flags": ["test-points"] * (scene.view.show_test and len(scene.test_points) > 0),
         "spots": {"board": scene.points.X},
@@ -64,17 +64,19 @@ class Frame:
 
     def to_json(self) -> Json:
         readings = self.readings
-        strip, strip_spots = slack_strip(readings, self.pair)
+        strip, strip_spots = slack_strip(readings)
         panel, panel_spots, caption = self._panel()
-        board = board_figure(self.scene, readings, self.field, self.pair)
+        board = points_figure(self.scene)
+        model = model_figure(self.scene, readings, self.field, self.pair)
         return {
             "step": self.step if self.state else OPTIMUM,
             "points": len(readings.y),
-            "figures": {"board": board, "strip": strip, "panel": panel},
+            "figures": {"model": model, "board": board, "strip": strip, "panel": panel},
             "shading": self.field.shading() if self.scene.view.show_shading else None,
             "text": self._readouts() | self._words() | {"caption": caption},
             "flags": [name for name, is_on in self._flags().items() if is_on],
             "spots": {"board": readings.X, "strip": strip_spots, "panel": panel_spots},
+            "pair": self.pair,
             "values": {
                 "y": readings.y,
                 "alpha": readings.alpha,
@@ -109,7 +111,7 @@ class Frame:
             last = len(self.trace) - 1
             story = narration.of_state(self.state, self.step == last, self.trace.converged)
             total = f"{last:,}" + ("" if self.trace.converged else "+")
-            position = _("Step {step} of {total}", step=f"{self.step:,}", total=total)
+            position = _("Step {step} of {total}", step=format(self.step, ","), total=total)
         else:
             story = narration.of_optimum(self.fit, self.trace)
             position = _("Optimum") if self.fit.converged else _("Unfinished")
@@ -123,6 +125,7 @@ class Frame:
         is_solved = not self.readings.violators.any()
         return {
             "model": True,
+            "indefinite": self.fit.is_indefinite,
             "linear": self.readings.w is not None,
             "curved": self.readings.w is None,
             "free-solved": view.show_support and is_solved,
@@ -140,17 +143,17 @@ class Frame:
         match self.scene.view.panel:
             case "alphas":
                 caption = _("Each point's weight in f(x). Only support vectors have one.")
-                return *alpha_bars(readings, self.pair), caption
+                return *alpha_bars(readings), caption
             case "kkt":
                 count = int(readings.violators.sum())
                 caption = _("At the optimum all lie on the staircase. Violators (×): {count}",
                             count=count)  # fmt: skip
-                return *kkt_staircase(readings, self.pair), caption
+                return *kkt_staircase(readings), caption
             case "pair" if state and state.step and state.pair:
                 y_i, y_j = readings.y[list(state.pair)]
                 step = state.step
                 box = pair_box(step, state.pair, y_i == y_j, readings.C)
-                high = number(step.H) if step.H < np.inf else "∞"
+                high = number(step.H) if np.inf > step.H else "∞"
                 return box, None, f"η = {number(step.eta)} · L = {number(step.L)} · H = {high}"
             case "gap" if state and self.trace:
                 gap = closing_gap(self.trace, self.step, not self.fit.is_indefinite)

@@ -89,7 +89,7 @@ def of_optimum(fit: Fit, trace: Trace | None) -> str:
         return _(
             "Plain SMO had not finished after {steps} steps, the most that are recorded. "
             "This is the fast solver's result.",
-            steps=f"{len(trace) - 1:,}",
+            steps=format(len(trace) - 1, ","),
         )
     if not fit.converged:
         return _("This is as far as the solver got. Press play to watch SMO try.")
@@ -115,6 +115,4 @@ def caution(fit: Fit, readings: Readings, is_flat: bool) -> str:
         return _(
             "There is no boundary: f(x) = {b} all over the board.", b=number(round(readings.b, 3))
         )
-    if fit.is_indefinite:
-        return _("Not a true kernel here (a negative eigenvalue): the optimum may be only local.")
     return ""

@@ -64,7 +64,9 @@ class Stroke:
             return scene
         self._adds_on_release = False
         x1, x2 = (to + self._grip).tolist()
-        return scene.with_points((*rows[:held], point_at(x1, x2, rows[held].label), *rows[held + 1 :]))
+        return scene.with_points(
+            (*rows[:held], point_at(x1, x2, rows[held].label), *rows[held + 1 :])
+        )
 
     def release(self, scene: Scene) -> Scene:
         return self._add(scene, self.at[None]) if self._adds_on_release else scene
@@ -85,7 +87,7 @@ class Stroke:
     def _erase(self, scene: Scene, to: Floats) -> Scene:
         """Wipe the whole way from the last position: a quick hand sends few events."""
         offsets, way = scene.points.X - self.at, to - self.at
-        along = np.clip(offsets @ way / max(way @ way, 1e-12), 0, 1)
+        along = np.clip(offsets @ way / max(float(way @ way), 1e-12), 0, 1)
         spared = np.linalg.norm(offsets - np.outer(along, way), axis=1) > self.reach
         self.at = to
         return scene.with_points(tuple(compress(scene.points.rows, spared)))

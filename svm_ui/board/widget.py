@@ -79,6 +79,7 @@ class Board:
             "film": self._film(),
             "controls": self._controls(),
             "refusal": self._refusal,
+            "revision": str(hash(self.scene.points)),
         }
 
     def _controls(self) -> Json:

@@ -8,7 +8,6 @@ from svm_core.datasets.plane import HALF_SIZE
 from svm_core.readings import Case, Readings
 from svm_ui.figures.field import Field
 from svm_ui.figures.parts import (
-    NOWHERE,
     Json,
     axis,
     class_markers,
@@ -24,30 +23,36 @@ HALO_LIMIT = 4
 """Halos stop growing at this slack, lest one point's hide the board."""
 
 
-def board_figure(
+def model_figure(
     scene: Scene, readings: Readings | None, field: Field | None, highlighted: Sequence[int]
 ) -> Json:
-    """Layers from bottom to top. Without a model, only the points."""
-    points, view = scene.points, scene.view
-    size = point_size(len(points))
-    traces = []
-    if view.show_test:
-        test = scene.test_points
-        traces += class_markers("test", test.X, test.y, 5, opacity=0.55)
+    """The axes and all that a model draws, from bottom to top."""
+    size, traces = point_size(len(scene.points)), []
     if readings and field:
         traces += _level_lines(field)
-        if view.show_slack:
+        if scene.view.show_slack:
             traces.append(_slack(readings, field, size))
-    if readings and view.show_support:
-        traces += _support_vectors(readings, size)
-    traces += _highlight(points, highlighted, size)
-    # The points come last: they hold still in playback, and need not be drawn again.
+        if scene.view.show_support:
+            traces.append(_support_vectors(readings, size))
+        traces.append(_highlight(scene.points, highlighted, size))
+    return _on_board(traces, ticklabelposition="inside", tickfont={"color": "$muted"})
+
+
+def points_figure(scene: Scene) -> Json:
+    """The points, on a sheet of their own: in playback it need not be drawn again."""
+    points, test = scene.points, scene.test_points
+    traces = class_markers("test", test.X, test.y, 5, opacity=0.55) if scene.view.show_test else []
+    size = point_size(len(points))
     traces += class_markers("points", points.X, points.y, size, outline=("$paper", 1))
+    return _on_board(traces, visible=False)
+
+
+def _on_board(traces: list[Json], **style: object) -> Json:
     xaxis, yaxis = (
-        axis(-half, half, tickvals=list(range(1 - half, half)), ticklabelposition="inside")
+        axis(-half, half, "", tickvals=list(range(1 - half, half)), **style)
         for half in HALF_SIZE.astype(int).tolist()
     )
-    return figure(traces, xaxis, yaxis, margin=(0, 0, 0, 0))
+    return figure(traces, xaxis, yaxis, (0, 0, 0, 0))
 
 
 def point_size(count: int) -> float:
@@ -76,22 +81,25 @@ def _slack(readings: Readings, field: Field, size: float) -> Json:
     return markers("halos", readings.X[short], "$halo", size * np.sqrt(1 + 6 * slack))
 
 
-def _support_vectors(readings: Readings, size: float) -> list[Json]:
-    X, free = readings.X, readings.cases == Case.FREE
-    at_c = X[readings.cases == Case.AT_C]
-    share = readings.alpha[free] / (readings.alpha.max() or 1)
-    return [
-        markers("at-C", at_c, "$ink", 1.9 * size, "square-open", ("$ink", 1.2), opacity=0.7),
-        markers("free", X[free], "$ink", size * (1.6 + 0.9 * share), "circle-open", ("$ink", 2.2)),
-    ]
+def _support_vectors(readings: Readings, size: float) -> Json:
+    """A bold ring that grows with α, and a fine square once α has reached C."""
+    used = readings.alpha > 0
+    is_free = readings.cases[used] == Case.FREE
+    share = readings.alpha[used] / (readings.alpha.max() or 1)
+    sizes = size * np.where(is_free, 1.6 + 0.9 * share, 1.9)
+    symbols = np.where(is_free, "circle-open", "square-open").tolist()
+    pens = np.where(is_free, 2.2, 0.9)
+    return markers("support", readings.X[used], "$ink", sizes, symbols, ("$ink", pens))
 
 
-def _highlight(points: Points, rows: Sequence[int], size: float) -> list[Json]:
-    spots = points.X[list(rows)] if rows else NOWHERE
-    # Numbers go toward the middle of the board, where they cannot be cut off.
-    beside = spots - np.sign(spots - 1e-9) * (0.3, 0.3)
-    return [
-        lines("pair-link", spots, "$pair", 2, "2px,4px"),
-        markers("pair", spots, "$pair", 1.5 * size + 18, "circle-open", ("$pair", 4)),
-        labels("pair-names", beside, [f"<b>{r + 1}</b>" for r in rows], "$pair", "middle center", 19),
-    ]
+def _highlight(points: Points, rows: Sequence[int], size: float) -> Json:
+    spots = points.X[list(rows)]
+    names = [f"<b>{row + 1}</b>" for row in rows]
+    # Numbers go on the side where the board's edge cannot cut them off.
+    sides = ["bottom center" if x2 > 0 else "top center" for _, x2 in spots]
+    return (
+        lines("pair", spots, "$pair", 2, "2px,4px")
+        | markers("pair", spots, "$pair", 1.5 * size + 18, "circle-open", ("$pair", 4))
+        | labels("pair", spots, names, "$pair", sides, 20)
+        | {"mode": "lines+markers+text"}
+    )

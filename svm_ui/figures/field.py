@@ -10,7 +10,7 @@ from svm_core.arrays import Floats
 from svm_core.datasets.plane import HALF_SIZE
 from svm_core.kernels import RBF, Linear
 from svm_core.readings import Readings
-from svm_ui.figures.parts import NOWHERE, Json
+from svm_ui.figures.parts import Json
 
 _SHADING_CELLS_PER_UNIT = 12
 
@@ -36,7 +36,7 @@ class Field:
 
     def level_line(self, level: float) -> Floats:
         points = None if self.is_flat else self._contours.lines(level)[0][0]
-        return NOWHERE if points is None else np.asarray(points, dtype=float)
+        return np.empty((0, 2)) if points is None else np.asarray(points, dtype=float)
 
     def shading(self) -> Json:
         """An image, top row first, from 0 (surely −1) through 128 to 255 (surely +1)."""

@@ -1,4 +1,7 @@
-"""The pieces that figures are made of."""
+"""The pieces that figures are made of.
+
+Every trace costs Plotly about half a millisecond a frame, so marks share one where they can.
+"""
 
 import math
 from collections.abc import Sequence
@@ -11,15 +14,17 @@ from svm_core.arrays import Floats
 from svm_ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS
 
 Json = dict[str, Any]
-NOWHERE = np.empty((0, 2))
 
 
-def figure(traces: Sequence[Json], xaxis: Json, yaxis: Json, margin: Sequence[int]) -> Json:
+def figure(
+    traces: Sequence[Json], xaxis: Json, yaxis: Json, margin: Sequence[int], *guides: Json
+) -> Json:
     """Margins go left, right, top, bottom. They are fixed, so pixels map simply to data."""
     layout = {
         "xaxis": xaxis,
         "yaxis": yaxis,
         "margin": dict(zip("lrtb", margin, strict=True)),
+        "shapes": list(guides),
         "showlegend": False,
         "paper_bgcolor": "#00000000",
         "plot_bgcolor": "#00000000",
@@ -39,6 +44,14 @@ def axis(low: float, high: float, title: str = "", **options: Any) -> Json:
     }
 
 
+def guide(axis_name: str, value: float) -> Json:
+    """A dashed line across the whole figure, at this value of "x" or "y"."""
+    other = "y" if axis_name == "x" else "x"
+    ends = {f"{axis_name}0": value, f"{axis_name}1": value, f"{other}0": 0, f"{other}1": 1}
+    line = {"color": "$muted", "width": 1.5, "dash": "5px,4px"}
+    return {"type": "line", f"{other}ref": "paper", "line": line, **ends}
+
+
 def _scatter(name: str, mode: str, points: ArrayLike, **options: Any) -> Json:
     x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
     return {"type": "scatter", "name": name, "mode": mode, "x": x, "y": y, **options}
@@ -53,17 +66,24 @@ def lines(
 
 
 def segments(starts: Floats, ends: Floats) -> Floats:
-    """Many strokes as one line, which the browser draws far faster than many shapes."""
+    """Separate strokes, as the rows of one line."""
     return np.stack((starts, ends, np.full_like(starts, np.nan)), axis=1).reshape(-1, 2)
+
+
+def bars(name: str, bases: Floats, tips: Floats, breadth: tuple[float, float], colour: str) -> Json:
+    """Bars that stand on one line, as a single filled shape: far quicker to draw than many."""
+    half = np.array(breadth) / 2
+    outline = np.stack((bases - half, tips - half, tips + half, bases + half), axis=1)
+    return lines(name, outline, colour, 0, fill="toself", fillcolor=colour)
 
 
 def markers(
     name: str,
     points: ArrayLike,
-    colour: str,
+    colour: str | list[str],
     size: float | Floats,
-    symbol: str = "circle",
-    outline: tuple[str, float] = ("$paper", 0),
+    symbol: str | list[str] = "circle",
+    outline: tuple[str, float | Floats] = ("$paper", 0),
     opacity: float = 1,
 ) -> Json:
     line = {"color": outline[0], "width": outline[1]}
@@ -82,7 +102,12 @@ def class_markers(name: str, points: Floats, y: Floats, size: float, **style: An
 
 
 def labels(
-    name: str, points: ArrayLike, texts: Sequence[str], colour: str, position: str, size: int = 14
+    name: str,
+    points: ArrayLike,
+    texts: Sequence[str],
+    colour: str | list[str],
+    position: str | list[str],
+    size: int = 14,
 ) -> Json:
     font = {"color": colour, "size": size}
     return _scatter(name, "text", points, text=list(texts), textfont=font, textposition=position)

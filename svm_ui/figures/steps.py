@@ -39,15 +39,16 @@ def pair_box(step: PairStep, pair: tuple[int, int], same_class: bool, C: float) 
         lines("constraint", [on_line(-3), on_line(4)], "$muted", 1.2, "4px,4px"),
         lines("segment", [on_line(step.L / unit), on_line(min(step.H / unit, 9))], "$ink", 2.5),
         lines("move", [before, after], "$pair", 5),
-        markers("before", before, "$paper", 11, outline=("$ink", 2)),
-        markers("after", after, "$pair", 13),
-        markers("unclipped", shown, "$slack", 11, "x-thin-open", ("$slack", 2.5)),
-        labels("note", shown, [f" {note} "], "$slack", _toward_the_middle(shown), 12),
-        labels("across", [(0, -0.04), (0.5, -0.04), (1, -0.04)],
-               ["0", of_point("α", pair[0]), limit], "$muted", "bottom center"),
-        labels("up", [(-0.05, 0.5), (-0.05, 1)],
-               [of_point("α", pair[1]), limit], "$muted", "middle left"),
-    ]  # fmt: skip
+        markers(
+            "optima",
+            [before, after, shown],
+            ["$ink", "$pair", "$slack"],
+            np.array([11, 13, 11]),
+            ["circle-open", "circle", "x-thin-open"],
+            ("$pair", 2.5),
+        ),
+        _box_labels(pair, limit, note, shown),
+    ]
     xaxis, yaxis = (axis(*ends, visible=False) for ends in zip(_VIEW_LOW, _VIEW_HIGH, strict=True))
     return figure(traces, xaxis, yaxis | {"scaleanchor": "x"}, (0, 0, 0, 0))
 
@@ -56,8 +57,15 @@ def _signed(value: float) -> str:
     return number(value) if math.isfinite(value) else "∞" if value > 0 else "−∞"
 
 
-def _toward_the_middle(spot: Floats) -> str:
-    return "middle left" if spot[0] > 0.5 else "middle right"
+def _box_labels(pair: tuple[int, int], limit: str, note: str, noted: Floats) -> Json:
+    across = {0: "0", 0.5: of_point("α", pair[0]), 1: limit}
+    up = {0.5: of_point("α", pair[1]), 1: limit}
+    rows = [((x, -0.04), text, "$muted", "bottom center") for x, text in across.items()]
+    rows += [((-0.05, y), text, "$muted", "middle left") for y, text in up.items()]
+    inward = "middle left" if noted[0] > 0.5 else "middle right"
+    rows.append(((noted[0], noted[1]), f"   {note}   ", "$slack", inward))
+    spots, texts, colours, positions = zip(*rows, strict=True)
+    return labels("labels", spots, texts, list(colours), list(positions))
 
 
 def closing_gap(trace: Trace, step: int, show_primal: bool) -> Json:
@@ -67,16 +75,19 @@ def closing_gap(trace: Trace, step: int, show_primal: bool) -> Json:
     curves = {"dual": (trace.duals, "$accent")}
     if show_primal:
         curves["primal"] = (trace.primals, "$slack")
-    traces, drawn = [], [np.ones(0)]
+    traces, drawn, now = [], [], []
     for name, (values, colour) in curves.items():
         known = np.where((values > 0) & np.isfinite(values), values, np.nan)
         drawn.append(known[np.isfinite(known)])
         dash = "solid" if name == "dual" else "5px,2px"
         traces.append(lines(name, np.column_stack((steps, known[steps])), colour, 2, dash))
-        traces.append(markers(f"{name}-now", (step, known[step]), colour, 11))
-    heights = np.log10(np.concatenate(drawn)) if drawn[1].size else np.zeros(1)
+        now.append((step, known[step]))
+    traces.append(markers("now", now, [colour for _values, colour in curves.values()], 11))
+    heights = np.log10(np.concatenate(drawn)) if drawn[0].size else np.zeros(1)
     low, high = heights.min() - 0.15, heights.max() + 0.15
     ticks = "D2" if high - low < 2 else math.ceil((high - low) / 4)
-    yaxis = axis(low, high, type="log", dtick=ticks, exponentformat="power", minorloglabels="complete")
+    yaxis = axis(
+        low, high, type="log", dtick=ticks, exponentformat="power", minorloglabels="complete"
+    )
     xaxis = axis(-0.03 * last, 1.03 * max(last, 1), _("step"), dtick=round_up(max(1, last / 5)))
     return figure(traces, xaxis, yaxis, PANEL_MARGIN)

@@ -7,11 +7,15 @@ skipped and one that goes missing comes again. It also lists the parts that it a
 import base64
 import hashlib
 import json
-from collections.abc import Mapping
+import secrets
+from collections.abc import Iterator, Mapping
 from threading import RLock
-from typing import Any, Protocol
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
+
+from svm_ui.i18n import language
 
 Op = Mapping[str, Any]
 
@@ -24,34 +28,38 @@ class Widget(Protocol):
         """All that the browser should show now, in pieces that change independently."""
 
 
-class Channel:
-    """One visitor's connection to one widget."""
+AnyWidget = TypeVar("AnyWidget", bound=Widget)
 
-    def __init__(self, widget: Widget) -> None:
+
+class Channel(Generic[AnyWidget]):
+    """One visitor's connection to one widget. It lives as long as the visitor's session."""
+
+    by_token: ClassVar[WeakValueDictionary[str, "Channel[Any]"]] = WeakValueDictionary()
+
+    def __init__(self, widget: AnyWidget) -> None:
         self.widget = widget
-        self.lock = RLock()  # Streamlit may start a run while the last one is still ending.
-        self._client = ""
+        self.language = language.get()
+        self.lock = RLock()  # The page's script and the socket run on different threads.
+        self.token = secrets.token_urlsafe()
+        self.by_token[self.token] = self
         self._acknowledged = 0
 
-    def receive(self, mail: Mapping[str, Any]) -> None:
+    def answer(self, mail: Mapping[str, Any]) -> str:
+        language.set(self.language)
         with self.lock:
-            if mail and mail["client"] != self._client:
-                self._client, self._acknowledged = mail["client"], 0
-            for op in mail.get("ops", ()):
+            for op in mail["ops"]:
                 if op["n"] > self._acknowledged:
                     self._acknowledged = op["n"]
                     self.widget.handle(op)
+            parts = ",".join(self._changed_parts(mail["have"]))
+            return f'{{"ack":{self._acknowledged},"parts":{{{parts}}}}}'
 
-    def reply(self, mail: Mapping[str, Any]) -> bytes:
-        with self.lock:
-            changed = {}
-            for name, value in self.widget.parts().items():
-                text = encode(value)
-                digest = hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
-                if mail.get("have", {}).get(name) != digest:
-                    changed[name] = f'"{name}":{{"digest":"{digest}","value":{text}}}'
-            header = encode({"client": self._client, "ack": self._acknowledged})
-        return f'{header[:-1]},"parts":{{{",".join(changed.values())}}}}}'.encode()
+    def _changed_parts(self, have: Mapping[str, str]) -> Iterator[str]:
+        for name, value in self.widget.parts().items():
+            text = encode(value)
+            digest = hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
+            if have.get(name) != digest:
+                yield f'"{name}":{{"digest":"{digest}","value":{text}}}'
 
 
 def encode(value: object) -> str:

@@ -1,23 +1,22 @@
 """Put a live widget on a Streamlit page."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from svm_ui.live.channel import Channel, Widget
+from svm_ui.i18n import _, language
+from svm_ui.live.channel import AnyWidget, Channel
 
 WEB_FOLDER = Path(__file__).parents[1] / "web"
 PLOTLY_FOLDER = Path(plotly.__file__).parent / "package_data"
 
-AnyWidget = TypeVar("AnyWidget", bound=Widget)
-
-# Streamlit sends a component's script with every reply, so it only loads the real ones.
+# Streamlit sends a component's script with every run, so it only loads the real ones.
 _LOADER = """
 const at = (path) => new URL(`component/${{path}}`, document.baseURI).href;
 const {{ start }} = await import(at("{web}/live/start.js"));
@@ -39,19 +38,23 @@ def _component(kind: str) -> Callable[..., Any]:
     return st.components.v2.component(f"svm_{kind}", js=script, isolate_styles=False)
 
 
-@contextmanager
-def live(kind: str, key: str, create: Callable[[], AnyWidget]) -> Iterator[AnyWidget]:
-    """Show the visitor's widget, which web/<kind>/main.js draws. Use it inside a fragment.
-
-    The `with` block gets the widget after the browser's operations and before the reply.
-    """
+def channel_for(key: str, create: Callable[[], AnyWidget]) -> Channel[AnyWidget]:
+    """This visitor's widget, which outlives a visit to another page."""
     if f"{key}.channel" not in st.session_state:
         st.session_state[f"{key}.channel"] = Channel(create())
-    channel: Channel = st.session_state[f"{key}.channel"]
-    mail = st.session_state.get(key, {}).get("mail") or {}
-    place = st.container()
-    channel.receive(mail)
-    with channel.lock:
-        yield cast(AnyWidget, channel.widget)
-    with place:
-        _component(kind)(key=key, data=channel.reply(mail), on_mail_change=lambda: None)
+    return cast(Channel[AnyWidget], st.session_state[f"{key}.channel"])
+
+
+def mount(kind: str, channel: Channel[Any], rerun_on_change: bool = False) -> None:
+    """Show a widget, which web/<kind>/main.js draws.
+
+    Gestures do not rerun the page, unless `rerun_on_change` says that the page depends on them.
+    """
+    channel.language = language.get()
+    data = {
+        "token": channel.token,
+        "run": time.time(),  # This run may have changed the widget, so make the browser ask.
+        "rerunOnChange": rerun_on_change,
+        "offline": _("Waiting for the server…"),
+    }
+    _component(kind)(key=kind, data=data, on_revision_change=lambda: None)

@@ -16,7 +16,8 @@ export class Editor {
    * @param {(op: import("../live/channel.js").Op) => void} send @param {() => void} onPairTool
    */
   constructor(root, plot, send, onPairTool) {
-    [this.#plot, this.#send] = [plot, send];
+    this.#plot = plot;
+    this.#send = send;
     this.#tools = find(root, ".toolbar").elements;
     this.#echo = find(root, ".cursor-echo");
     find(root, "[name=tool][value=pair]").onchange = onPairTool;

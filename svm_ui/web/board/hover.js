@@ -1,4 +1,4 @@
-/** Pointing at a point in any figure rings it in all of them, and shows its values. */
+/** Pointing at a point in any figure rings it, like the step's pair, in all of them, and shows its values. */
 
 import { findAll, setText } from "../live/dom.js";
 
@@ -10,16 +10,18 @@ const GAP_PX = 18;
 export class Hover {
   /** @type {import("./painter.js").Frame | null} */ #frame = null;
   /** @type {{figure: string, event: PointerEvent} | null} */ #pointer = null;
-  /** @type {Record<string, HTMLElement>} */ #rings = {};
+  /** @type {Record<string, HTMLElement[]>} */ #rings = {};
   #tooltip;
   #plots;
 
   /** @param {HTMLElement} tooltip @param {Record<string, Plot>} plots */
   constructor(tooltip, plots) {
-    [this.#tooltip, this.#plots] = [tooltip, plots];
+    this.#tooltip = tooltip;
+    this.#plots = plots;
     for (const [figure, { holder }] of Object.entries(plots)) {
-      const ring = Object.assign(document.createElement("i"), { className: "ring", hidden: true });
-      this.#rings[figure] = holder.appendChild(ring);
+      this.#rings[figure] = ["ring", "ring of-pair", "ring of-pair"].map((className) =>
+        holder.appendChild(Object.assign(document.createElement("i"), { className, hidden: true })),
+      );
       const point = (/** @type {PointerEvent} */ event) => this.#pointAt({ figure, event });
       holder.addEventListener("pointermove", point);
       holder.addEventListener("pointerup", point);
@@ -32,22 +34,28 @@ export class Hover {
   /** @param {import("./painter.js").Frame} frame */
   follow(frame) {
     this.#frame = frame;
-    if (this.#pointer) this.#pointAt(this.#pointer);
+    this.#pointAt(this.#pointer);
   }
 
   /** @param {{figure: string, event: PointerEvent} | null} pointer */
   #pointAt(pointer) {
     this.#pointer = pointer;
     const row = pointer ? this.#nearest(pointer.figure, pointer.event) : -1;
-    for (const [figure, ring] of Object.entries(this.#rings)) {
-      const pixel = row >= 0 ? this.#locator(figure)?.(row) : null;
-      ring.hidden = !pixel;
-      if (pixel) ring.style.translate = `${pixel[0]}px ${pixel[1]}px`;
-    }
+    for (const figure in this.#rings) this.#ring(figure, [row, ...(this.#frame?.pair ?? [])]);
     const values = this.#frame?.values;
     const isTold = pointer && values && row >= 0 && !pointer.event.buttons;
-    this.#tooltip.hidden = !isTold;
+    this.#tooltip.toggleAttribute("hidden", !isTold);
     if (isTold) this.#tell(values, row, pointer.event);
+  }
+
+  /** @param {string} figure @param {number[]} rows */
+  #ring(figure, rows) {
+    const locate = this.#locator(figure);
+    this.#rings[figure].forEach((ring, k) => {
+      const pixel = rows[k] >= 0 && locate?.(rows[k]);
+      ring.toggleAttribute("hidden", !pixel);
+      if (pixel) ring.style.translate = `${pixel[0]}px ${pixel[1]}px`;
+    });
   }
 
   /** A function from a point's row to its pixel, if this figure shows points. @param {string} figure */

@@ -14,6 +14,7 @@ import { Shading } from "./shading.js";
  * @property {Record<string, string>} text
  * @property {string[]} flags
  * @property {Record<string, Float32Array | null>} spots Each point's x and y in each figure.
+ * @property {number[]} [pair]
  * @property {Record<string, Float32Array>} [values] What hovering tells about each point.
  */
 
@@ -61,11 +62,23 @@ export class Painter {
 
   /** @param {Frame} frame */
   async #paint(frame) {
-    const drawing = Object.entries(this.plots).map(([name, plot]) => plot.show(frame.figures[name]));
+    const paint = (/** @type {string[]} */ ...names) =>
+      Promise.all(names.map((name) => this.plots[name].show(frame.figures[name])));
+    const paintSides = () => paint("strip", "panel");
+    // Steps are watched everywhere at once. In an edit the eye is on the board, so it goes first.
+    const isEdit = frame.step < 0;
+    await Promise.all([paint("model", "board"), isEdit || paintSides()]);
+    this.#finish(frame);
+    if (isEdit) await afterScreenUpdate().then(paintSides);
+  }
+
+  /** Once Plotly has drawn, bring all else into step with it. @param {Frame} frame */
+  #finish(frame) {
     this.#shading.show(frame.shading);
     fill(this.#root, frame.text, frame.flags);
-    await Promise.all(drawing);
     this.#hover.follow(frame);
     Object.assign(this.#board.dataset, { points: frame.points, step: frame.step });
   }
 }
+
+const afterScreenUpdate = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

@@ -2,7 +2,7 @@
 
 export const OPTIMUM = -1;
 
-const FRAMES_A_SECOND = 60;
+const FRAMES_A_SECOND = 40;
 const LOOK_AHEAD = 48;
 const FRAMES_KEPT = 300;
 
@@ -42,7 +42,8 @@ export class Player {
 
   /** @param {import("./painter.js").Painter} painter @param {Source} source */
   constructor(painter, source) {
-    [this.#painter, this.#source] = [painter, source];
+    this.#painter = painter;
+    this.#source = source;
   }
 
   /** @param {Film} film */

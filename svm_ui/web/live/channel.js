@@ -3,20 +3,20 @@
  * operation stays in the outbox until Python acknowledges it, so none is ever lost.
  */
 
-const RESEND_MS = 2000;
+const RETRY_MS = 1000;
 
 /** @typedef {{type: string, [field: string]: any}} Op */
 
 export class Channel {
-  #client = Math.random().toString(36).slice(2);
+  /** @type {(changed: Record<string, any>) => void} */ onReply = () => {};
+  /** @type {(isOffline: boolean) => void} */ onOffline = () => {};
+
   /** @type {(Op & {n: number})[]} */ #outbox = [];
   /** @type {Record<string, string>} */ #have = {};
-  /** @type {(mail: object) => void} */ #post = () => {};
+  /** @type {WebSocket | null} */ #socket = null;
+  #token = "";
   #lastNumber = 0;
-  #lastPosted = 0;
-  #acknowledged = 0;
-  #attempt = 0;
-  #resendTimer = 0;
+  #isInFlight = false;
 
   get isIdle() {
     return this.#outbox.length === 0;
@@ -30,44 +30,48 @@ export class Channel {
   /** @param {Op} op */
   send(op) {
     this.#outbox.push({ ...op, n: ++this.#lastNumber });
-    if (this.#acknowledged >= this.#lastPosted) this.#flush();
+    this.#flush();
   }
 
-  /** After a remount, whatever was in flight is gone, and Python's idea of `have` with it. */
-  reconnect() {
-    this.#lastPosted = 0;
+  /** Ask for what is new. The token changes if the server has restarted. @param {string} token */
+  greet(token) {
+    this.#token = token;
+    if (!this.#socket) this.#open();
     this.send({ type: "hello" });
   }
 
-  /**
-   * Take a reply, and return the parts that are new.
-   * @param {Uint8Array} bytes @param {(mail: object) => void} post
-   */
-  receive(bytes, post) {
-    this.#post = post;
-    const reply = decodeArrays(JSON.parse(new TextDecoder().decode(bytes)));
-    /** @type {Record<string, any>} */
-    const changed = {};
-    for (const [name, { digest, value }] of Object.entries(reply.parts)) {
-      if (this.#have[name] !== digest) changed[name] = value;
-      this.#have[name] = digest;
-    }
-    if (reply.client === this.#client && reply.ack > this.#acknowledged) {
-      this.#acknowledged = reply.ack;
-      this.#outbox = this.#outbox.filter((op) => op.n > reply.ack);
-      if (reply.ack >= this.#lastPosted) this.#flush();
-    }
-    return changed;
+  #open() {
+    const url = new URL("live-widgets", document.baseURI);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = (this.#socket = new WebSocket(url));
+    socket.onopen = () => this.#flush();
+    socket.onmessage = ({ data }) => this.#receive(decodeArrays(JSON.parse(data)));
+    socket.onclose = () => {
+      this.#isInFlight = false;
+      this.onOffline(true);
+      if (this.isIdle) this.send({ type: "hello" });
+      setTimeout(() => this.#open(), RETRY_MS);
+    };
   }
 
   #flush() {
-    clearTimeout(this.#resendTimer);
-    if (this.isIdle) return;
-    this.#lastPosted = this.#lastNumber;
-    // Streamlit ignores a value that has not changed, so every attempt differs.
-    const [client, attempt] = [this.#client, ++this.#attempt];
-    this.#post({ client, attempt, ops: [...this.#outbox], have: { ...this.#have } });
-    this.#resendTimer = setTimeout(() => this.#flush(), RESEND_MS);
+    if (this.#isInFlight || this.isIdle || this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#isInFlight = true;
+    this.#socket.send(JSON.stringify({ token: this.#token, ops: this.#outbox, have: this.#have }));
+  }
+
+  /** @param {{ack: number, parts: Record<string, {digest: string, value: any}>}} reply */
+  #receive({ ack, parts }) {
+    /** @type {Record<string, any>} */
+    const changed = {};
+    for (const [name, part] of Object.entries(parts)) {
+      [this.#have[name], changed[name]] = [part.digest, part.value];
+    }
+    this.#outbox = this.#outbox.filter((op) => op.n > ack);
+    this.#isInFlight = false;
+    this.#flush();
+    this.onOffline(false);
+    this.onReply(changed);
   }
 }
 

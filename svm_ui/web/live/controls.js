@@ -18,7 +18,8 @@ export class Controls {
 
   /** @param {HTMLElement} root @param {(op: import("./channel.js").Op) => void} send */
   constructor(root, send) {
-    [this.#root, this.#send] = [root, send];
+    this.#root = root;
+    this.#send = send;
     for (const form of findAll(root, "form")) form.onsubmit = () => false;
     for (const form of findAll(root, "[data-controls]")) {
       form.oninput = (/** @type {any} */ event) => this.#onInput(event.target);

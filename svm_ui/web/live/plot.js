@@ -39,11 +39,10 @@ export class Plot {
     this.#element.hidden = !figure;
     if (!figure) return;
     if (!before || !this.#hasRoom || !haveSameFrame(before, figure)) return this.#redraw();
-    const all = [...figure.data.keys()];
-    const changed = all.filter((k) => !same(before.data[k], figure.data[k]));
-    if (changed.length === 0) return;
-    // Plotly restacks the traces that it redraws, so they must be neighbours.
-    const traces = all.slice(changed[0], changed[changed.length - 1] + 1);
+    const first = figure.data.findIndex((trace, k) => !same(before.data[k], trace));
+    if (first < 0) return;
+    // Plotly puts the traces that it redraws on top, so all those above must be redrawn too.
+    const traces = [...figure.data.keys()].slice(first);
     const data = traces.map((k) => coloured(figure.data[k]));
     return Plotly.animate(this.#element, { data, traces }, AT_ONCE);
   }
@@ -55,7 +54,12 @@ export class Plot {
   #redraw() {
     if (!this.#figure || !this.#hasRoom) return;
     const { data, layout } = coloured(this.#figure);
-    return Plotly.react(this.#element, data, { ...layout, ...this.#size }, CONFIG);
+    // With a design width (and no margins), marks shrink on a phone and grow on a projector.
+    const { width, height } = this.#size;
+    const zoom = (width / Number(this.holder.dataset.designWidth ?? width)) ** 0.6;
+    this.#element.style.scale = String(zoom);
+    const size = { width: width / zoom, height: height / zoom };
+    return Plotly.react(this.#element, data, { ...layout, ...size }, CONFIG);
   }
 
   /** Maps between data and pixels from the holder's corner, for linear axes. */

@@ -16,41 +16,53 @@ import { applyPalette } from "./theme.js";
 /** Widgets outlive their page, so that operations still on their way survive a visit elsewhere. */
 const widgets = /** @type {Map<string, LiveWidget>} */ (new Map());
 
+const RERUN_AFTER_MS = 200;
+
 class LiveWidget {
-  root = Object.assign(document.createElement("div"), { className: "live" });
-  channel = new Channel();
+  #frame = document.createElement("div");
+  #root = Object.assign(document.createElement("div"), { className: "live" });
+  #offline = Object.assign(document.createElement("p"), { className: "offline", hidden: true });
+  #channel = new Channel();
   /** @type {Record<string, any>} */ #parts = {};
   /** @type {View | undefined} */ #view;
+  #rerunPage = () => {};
+  #rerunTimer = 0;
   #connect;
 
   /** @param {Connect} connect */
   constructor(connect) {
     this.#connect = connect;
+    this.#frame.append(this.#root, this.#offline);
+    this.#channel.onReply = (changed) => this.#show(changed);
+    this.#channel.onOffline = (isOffline) => this.#offline.toggleAttribute("hidden", !isOffline);
   }
 
-  /** @param {any} component Streamlit calls this with every reply and change of theme. */
+  /** @param {any} component Streamlit calls this after every run and change of theme. */
   render({ parentElement, data, setStateValue }) {
-    const isNewHere = this.root.parentElement !== parentElement;
-    if (isNewHere) parentElement.append(this.root);
-    const changed = this.channel.receive(data, (mail) => {
-      if (this.root.isConnected) setStateValue("mail", mail);
-    });
-    Object.assign(this.#parts, changed);
-    if (this.#parts.markup) this.#show(changed);
-    if (isNewHere) this.channel.reconnect();
+    if (this.#frame.parentElement !== parentElement) parentElement.append(this.#frame);
+    this.#offline.textContent = data.offline;
+    this.#rerunPage = () =>
+      data.rerunOnChange && this.#root.isConnected && setStateValue("revision", Date.now());
+    if (this.#view) applyPalette(this.#root, this.#parts.palette);
+    this.#channel.greet(data.token);
   }
 
   /** @param {Record<string, any>} changed */
   #show(changed) {
-    applyPalette(this.root, this.#parts.palette);
+    Object.assign(this.#parts, changed);
+    if (changed.revision) {
+      clearTimeout(this.#rerunTimer);
+      this.#rerunTimer = setTimeout(() => this.#rerunPage(), RERUN_AFTER_MS);
+    }
     if (changed.markup || !this.#view) {
       this.#view?.dispose?.();
-      this.root.innerHTML = this.#parts.markup;
-      this.#view = this.#connect(this.root, this.channel);
+      applyPalette(this.#root, this.#parts.palette);
+      this.#root.innerHTML = this.#parts.markup;
+      this.#view = this.#connect(this.#root, this.#channel);
       changed = this.#parts;
     }
-    for (const [name, value] of Object.entries(changed)) this.#view.update(name, value);
-    if (this.channel.isIdle) this.#view.settle?.();
+    for (const [name, value] of Object.entries(changed)) this.#view?.update(name, value);
+    if (this.#channel.isIdle) this.#view?.settle?.();
   }
 }
 

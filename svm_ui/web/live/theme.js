@@ -21,6 +21,8 @@ export function applyPalette(root, palette) {
 /** A copy of a figure with each "$name" replaced by its colour. @param {any} value @returns {any} */
 export function coloured(value) {
   if (typeof value === "string") return (value[0] === "$" && colours[value.slice(1)]) || value;
+  // Plotly's `animate` would walk a typed array key by key.
+  if (value instanceof Float32Array) return Array.from(value);
   if (Array.isArray(value)) return value.map(coloured);
   if (value?.constructor !== Object) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, coloured(item)]));

@@ -1,0 +1,30 @@
+"""The WebSocket that carries gestures.
+
+Going through a Streamlit rerun costs each gesture about 30 ms, most of it in the browser. So a
+widget is mounted by Streamlit, and then talks to its Channel directly.
+"""
+
+from contextlib import suppress
+
+from starlette.concurrency import run_in_threadpool
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from svm_ui.live.channel import Channel
+
+
+async def _converse(socket: WebSocket) -> None:
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        while True:
+            mail = await socket.receive_json()
+            # Only the page that Streamlit gave the token to can reach a visitor's widget.
+            channel = Channel.by_token.get(str(mail.get("token")))
+            if channel is None:
+                await socket.close()
+                return
+            await socket.send_text(await run_in_threadpool(channel.answer, mail))
+
+
+# The prefix is the server's base path, if it has one.
+ROUTES = [WebSocketRoute("/{prefix:path}live-widgets", _converse)]

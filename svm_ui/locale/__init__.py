@@ -1,0 +1,1 @@
+"""Message catalogues: messages.pot, and a .po file for each language."""

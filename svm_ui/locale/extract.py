@@ -1,0 +1,31 @@
+"""Rewrite messages.pot from the source: python -m svm_ui.locale.extract"""
+
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_file
+from babel.messages.pofile import write_po
+
+from svm_ui.i18n import LOCALE_FOLDER
+
+_ROOT = Path(__file__).parents[2]
+_SOURCES = {
+    "python": ("app.py", "pages/*.py", "svm_core/**/*.py", "svm_ui/**/*.py"),
+    "jinja2": ("svm_ui/templates/**/*.html",),
+}
+_KEYWORDS = dict.fromkeys(("_", "N_", "InputError", "NotSeparableError"))
+
+
+def extract() -> Catalog:
+    catalog = Catalog(project="SVM Lab")
+    for method, patterns in _SOURCES.items():
+        for path in sorted(path for pattern in patterns for path in _ROOT.glob(pattern)):
+            found = extract_from_file(method, path, _KEYWORDS, options={"silent": "false"})
+            for line, message, *_ in found:
+                catalog.add(message, locations=[(path.relative_to(_ROOT).as_posix(), line)])
+    return catalog
+
+
+if __name__ == "__main__":
+    with (LOCALE_FOLDER / "messages.pot").open("wb") as file:
+        write_po(file, extract(), width=100, include_lineno=False, omit_header=True)

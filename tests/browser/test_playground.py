@@ -1,0 +1,178 @@
+"""The Playground, used as a student would."""
+
+import re
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+from sklearn import svm
+
+BOARD = "[data-testid=svm-board]"
+
+
+def pixel(page, x1, x2):
+    box = page.locator(BOARD).bounding_box()
+    return box["x"] + box["width"] * (x1 + 4) / 8, box["y"] + box["height"] * (3 - x2) / 6
+
+
+def drawn(page, name, figure="model"):
+    """The points of a trace, as Plotly has them."""
+    trace = page.evaluate(
+        """([name, figure]) => {
+          const { data } = document.querySelector(`[data-figure=${figure}] .js-plotly-plot`);
+          const { x, y } = data.find((trace) => trace.name === name);
+          return [x, y];
+        }""",
+        [name, figure],
+    )
+    return np.array(trace, dtype=float).T
+
+
+def expect_board(page, **attributes):
+    for name, value in attributes.items():
+        expect(page.locator(BOARD)).to_have_attribute(f"data-{name}", str(value))
+
+
+def text(page, name):
+    return page.locator(f"[data-text={name}]")
+
+
+def two_points(page):
+    page.check("[name=kernel][value=linear]")
+    page.click("[data-op=clear]")
+    page.mouse.click(*pixel(page, 1, 0))
+    page.mouse.click(*pixel(page, -1, 0), button="right")
+    expect_board(page, points=2)
+
+
+def test_the_first_screen_holds_everything(visit):
+    page = visit()
+    for selector in (BOARD, "[type=range][name=C]", "[data-play=toggle]", ".story", ".panel"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    box = page.locator(BOARD).bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(8 / 6, rel=2e-3)
+    unexplained = "[...document.querySelectorAll('.live :is(input, select, button)')]"
+    assert page.evaluate(f"{unexplained}.filter((e) => !e.closest('[title]')).length") == 0
+
+
+def test_marked_support_vectors_are_the_models(visit):
+    page = visit()
+    for spot in ((0.5, -2), (-3, 2), (2, 2)):
+        page.mouse.click(*pixel(page, *spot))
+    expect_board(page, points=63)
+    positive, negative = (drawn(page, f"points{sign}1", "board") for sign in "+-")
+    X = np.vstack([positive, negative])
+    model = svm.SVC(C=2, gamma=0.3, tol=1e-6).fit(X, np.arange(63) < len(positive))
+    assert sorted(drawn(page, "support").tolist()) == sorted(model.support_vectors_.tolist())
+    expect(page.locator("[data-figure=model] .point")).not_to_have_count(0)
+    assert_allclose(positive[-1], (2, 2), atol=0.02)
+
+
+def test_the_model_refits_during_a_drag(visit):
+    page = visit()
+    two_points(page)
+    page.mouse.move(*pixel(page, 1, 0))
+    page.mouse.down()
+    page.mouse.move(*pixel(page, 3, 0), steps=12)
+    expect(text(page, "width")).to_have_text(re.compile(r"^(4|4\.0.|3\.9.)$"))
+    assert_allclose(drawn(page, "boundary")[:, 0], 1, atol=0.05)
+    page.mouse.up()
+    page.keyboard.press("Control+z")
+    expect(text(page, "width")).to_have_text(re.compile(r"^(2|2\.0.|1\.9.)$"))
+
+
+def test_a_slider_refits_before_it_is_let_go(visit):
+    page = visit()
+    before = text(page, "support").inner_text()
+    box = page.locator("[type=range][name=C]").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + box["height"] / 2, steps=5)
+    expect(text(page, "support")).to_have_text("60")
+    assert before != "60"
+
+
+def test_no_gesture_is_lost_in_a_flurry_or_a_dropped_connection(visit):
+    spy = """const send = WebSocket.prototype.send;
+      WebSocket.prototype.send = function (data) {
+        if (this.url.endsWith("live-widgets")) window.socket = this;
+        send.call(this, data);
+      };"""
+    page = visit(prepare=lambda page: page.add_init_script(spy))
+    for count, x1 in enumerate(np.linspace(-3.5, 3.5, 40)):
+        page.mouse.click(*pixel(page, x1, 2.5))
+        if count == 20:
+            page.evaluate("window.socket.close()")
+    expect_board(page, points=100)
+
+
+def test_stepping_by_key_button_and_scrubber(visit):
+    page = visit()
+    for key, step in (("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1), ("Home", 0)):
+        page.keyboard.press(key)
+        expect_board(page, step=step)
+    expect(text(page, "width")).to_have_text("—")
+    page.locator("[data-scrubber]").fill("7")
+    expect_board(page, step=7)
+    assert len(drawn(page, "pair")) == 2
+    page.select_option("[data-speed]", "40")
+    page.click("[data-play=forward]")
+    page.keyboard.press("Space")
+    expect(text(page, "story")).to_contain_text("No pair violates KKT now")
+    page.mouse.click(*pixel(page, 0, 2.5))
+    expect_board(page, points=61, step=-1)
+
+
+def test_choosing_the_pair(visit):
+    page = visit()
+    two_points(page)
+    page.check("[name=tool][value=pair]")
+    expect_board(page, step=0)
+    page.mouse.click(*pixel(page, -1, 0))
+    page.mouse.click(*pixel(page, 1, 0))
+    expect(text(page, "story")).to_contain_text("You chose points 2 and 1")
+
+
+def test_hover_tells_the_kkt_case(visit):
+    page = visit()
+    two_points(page)
+    page.mouse.move(*pixel(page, 1, 0))
+    expect(page.locator(".tooltip")).to_contain_text("on the margin", use_inner_text=True)
+    expect(page.locator(".strip .ring:visible")).to_have_count(1)
+
+
+def test_touch_on_a_phone(visit):
+    page = visit(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
+    page.touchscreen.tap(*pixel(page, 0, 2.5))
+    expect_board(page, points=61)
+    page.tap("[name=tool][value=erase]")
+    page.touchscreen.tap(*pixel(page, 0, 2.5))
+    expect_board(page, points=60)
+    assert page.evaluate("document.querySelector('.live').scrollWidth") <= 390
+
+
+def test_the_table_and_the_board_follow_each_other(visit):
+    page = visit()
+    two_points(page)
+    page.get_by_text("Edit the points as a table").click()
+    grid = page.locator("[data-testid=stDataFrame] canvas").first
+    expect(grid.locator("[data-testid=glide-cell-1-1]")).to_be_attached()
+    grid.focus()
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+        page.wait_for_timeout(200)
+    page.keyboard.type("3")
+    page.wait_for_timeout(200)
+    page.keyboard.press("Enter")
+    expect(text(page, "width")).to_have_text(re.compile(r"^(4|4\.0.|3\.9.)$"))
+    page.locator(BOARD).click(position={"x": 50, "y": 50})
+    expect(grid.locator("[data-testid=glide-cell-1-2]")).to_be_attached()
+
+
+def test_visitors_do_not_share_a_board(visit):
+    first, second = visit(), visit()
+    first.click("[data-op=clear]")
+    expect(text(first, "caution")).to_contain_text("Click on the board")
+    second.mouse.click(*pixel(second, 0, 2.5))
+    expect_board(second, points=61)

@@ -1,0 +1,54 @@
+import re
+
+import pytest
+from babel.messages.pofile import read_po
+
+from svm_ui import i18n
+from svm_ui.board.widget import Board
+from svm_ui.locale.extract import extract
+from svm_ui.parameters import PARAMETERS
+from svm_ui.scene import Scene, Source
+
+NOTATION = {"exp", "tanh", "coef", "degree"}
+
+
+def catalogued():
+    with (i18n.LOCALE_FOLDER / "messages.pot").open(encoding="utf-8") as file:
+        return {message.id for message in read_po(file) if message.id}
+
+
+@pytest.fixture
+def bracketed(monkeypatch):
+    """A language that translates each catalogued message by putting it in brackets."""
+    messages = {message: f"⟦{message}⟧" for message in catalogued()}
+    monkeypatch.setattr(i18n, "catalogue", lambda code: messages)
+    token = i18n.language.set("brackets")
+    yield
+    i18n.language.reset(token)
+
+
+def untranslated(text):
+    while (shorter := re.sub(r"⟦[^⟦⟧]*⟧", "", text)) != text:
+        text = shorter
+    return set(re.findall(r"[A-Za-z]{3,}", text)) - NOTATION
+
+
+def words_of(html):
+    attributes = re.findall(r'(?:title|aria-label|placeholder)="([^"]*)"', html)
+    return " ".join([re.sub(r"<[^>]*>", " ", html), *attributes])
+
+
+def test_the_catalogue_is_up_to_date():
+    extracted = {message.id for message in extract() if message.id}
+    assert extracted == catalogued(), "Run python -m svm_ui.locale.extract"
+
+
+@pytest.mark.parametrize("panel", PARAMETERS["panel"].choices)
+def test_all_of_the_boards_words_are_translatable(bracketed, panel):
+    board = Board(Scene().generated(Source()).with_setting("panel", panel))
+    board.handle({"n": 1, "type": "set", "name": "C", "value": "-1"})
+    board.handle({"n": 2, "type": "seek", "step": 0, "want": [-1, 0, 1]})
+    parts = board.parts()
+    texts = [text for frame in parts["film"]["frames"].values() for text in frame["text"].values()]
+    assert "⟦" in parts["markup"]
+    assert not untranslated(" ".join([words_of(parts["markup"]), parts["refusal"]["text"], *texts]))
