@@ -19,3 +19,7 @@ class NotSeparableError(InputError):
 
 class IndefiniteKernelWarning(UserWarning):
     """The kernel matrix has a negative eigenvalue, so the dual problem is not convex."""
+
+
+class Cancelled(Exception):
+    """The caller's cancel hook stopped a search."""

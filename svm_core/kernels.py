@@ -16,7 +16,7 @@ CHUNK_VALUES = 65_536
 
 def chunks(count: int, width: int) -> Iterator[slice]:
     """Split `count` rows of `width` kernel values into slices of a cache-friendly size."""
-    height = max(16, CHUNK_VALUES // max(width, 1))
+    height = max(32, CHUNK_VALUES // max(width, 1))
     return (slice(start, start + height) for start in range(0, count, height))
 
 

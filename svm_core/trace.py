@@ -15,7 +15,7 @@ from svm_core.estimators.svc import SVC, Posed
 from svm_core.solver.descent import TRACE_CAP
 from svm_core.solver.gram import MEGABYTE, Gram, require_finite
 from svm_core.solver.recorder import ENTRY, Log, Rule, record, replay
-from svm_core.solver.solve import errors_at, not_separable, solve
+from svm_core.solver.solve import certain_violation, errors_at, not_separable, solve
 
 SELECTIONS = {
     "second-order": Rule.SECOND_ORDER,
@@ -74,7 +74,7 @@ class Trace:
     _posed: Posed
     _log: Log
     converged: bool
-    """False if the run was cut off at its cap."""
+    """False if the run was cut off at its cap, or rounding could hide a violation."""
 
     def __len__(self) -> int:
         return len(self._log)
@@ -161,14 +161,15 @@ def trace_smo(
         max_steps = min(max_steps, estimator.max_iter)
 
     state = problem.state(problem.start.copy(), errors_at(problem, gram, problem.start))
-    K = require_finite(gram.block(problem.rows))
+    points = gram.X[problem.rows]
+    K = require_finite(gram.kernel(points, points))
     given = _given_pairs(pairs, posed.kept, max_steps)
     dice = np.random.default_rng(random_state).random((max_steps * (selection == "random"), 2))
     log = np.zeros(max_steps + 1, ENTRY)
     length = record(K, state, problem.target, tol, SELECTIONS[selection].value, given, dice, log)
-    converged = bool(log[length - 1]["violation"] < tol)
-    if not converged and length <= max_steps:
+    if length <= max_steps and not log[length - 1]["violation"] < tol:
         raise not_separable()
+    converged = certain_violation(state, gram.norms[problem.rows]) < tol
     return Trace(posed, log[:length].copy(), converged)
 
 

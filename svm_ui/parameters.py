@@ -43,7 +43,7 @@ class Parameter:
         except ValueError:
             value = math.nan
         low, high = self.limits
-        shown = {"name": _(self.label), "low": f"{low:,.10g}", "high": f"{high:,.10g}"}
+        shown = {"name": _(self.label), "low": f"{low:.10g}", "high": f"{high:.10g}"}
         if self.kind == "integer":
             if not (low <= value <= high and value.is_integer()):
                 raise InputError("{name} must be a whole number from {low} to {high}.", **shown)

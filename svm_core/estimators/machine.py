@@ -14,7 +14,7 @@ from sklearn.utils.validation import validate_data
 from svm_core import kernels
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import IndefiniteKernelWarning, InputError
-from svm_core.solver.gram import Gram, require_finite
+from svm_core.solver.gram import Gram, require_finite, require_symmetric
 from svm_core.solver.solve import Solution
 
 KernelFunction = Callable[[Floats, Floats], Floats]
@@ -52,6 +52,7 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
                     "A precomputed kernel matrix must be square, but its shape is {shape}.",
                     shape=X.shape,
                 )
+            require_symmetric(X)
             return Space(kernels.Precomputed(X), kept[:, None].astype(float), np.zeros(1), 0.0)
         points = X[kept]
         gamma = self._resolve_gamma(points)
@@ -69,6 +70,10 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
         if callable(self.kernel):
             return kernels.Custom(self.kernel)
         return kernels.by_name(self.kernel, gamma, float(self.coef0), int(self.degree))
+
+    def kernel_with(self, space: Space, gamma: float) -> kernels.Kernel:
+        """The space's kernel with another γ, if it has one."""
+        return space.kernel if self.kernel == "precomputed" else self._make_kernel(gamma)
 
     def _keep_support(self, space: Space, X: Floats, kept: Ints, support: Ints) -> None:
         """Remember the support vectors, given by their positions among the kept rows."""

@@ -95,7 +95,10 @@ class SVC(ClassifierMixin, KernelMachine):  # type: ignore[misc]
             )
         totals = np.bincount(codes, weights[kept]).astype(np.float64)
         self.class_weight_ = checks.class_weights(self.class_weight, self.classes_, totals)
-        costs = float(self.C) * self.class_weight_[codes] * weights[kept]
+        with np.errstate(over="ignore"):
+            costs = float(self.C) * self.class_weight_[codes] * weights[kept]
+        if self.C < np.inf:
+            costs = np.minimum(costs, 1e300)  # Overflow must not turn into a hard margin.
         return Posed(rows, kept, self._space(rows, kept), c_svc(2.0 * codes - 1, costs))
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:

@@ -5,17 +5,31 @@ R is upper triangular, in the top left `size` rows and columns of a larger squar
 
 import math
 
+import numpy as np
+
 from svm_core.arrays import Floats
 from svm_core.jit import compiled
-from svm_core.simd import add_scaled, dot
+from svm_core.simd import dot
 
 
 @compiled
 def solve_lower(R: Floats, size: int, vector: Floats) -> None:
     """vector = R⁻ᵀ vector"""
-    for k in range(size):
+    whole = size - size % 4
+    for k in range(0, whole, 4):  # Four rows to a pass: the passes are short, and costly to start.
+        a = vector[k] / R[k, k]
+        b = (vector[k + 1] - a * R[k, k + 1]) / R[k + 1, k + 1]
+        c = (vector[k + 2] - a * R[k, k + 2] - b * R[k + 1, k + 2]) / R[k + 2, k + 2]
+        d = (vector[k + 3] - a * R[k, k + 3] - b * R[k + 1, k + 3] - c * R[k + 2, k + 3]) / R[
+            k + 3, k + 3
+        ]
+        vector[k], vector[k + 1], vector[k + 2], vector[k + 3] = a, b, c, d
+        for t in range(np.uint64(k + 4), np.uint64(size)):
+            vector[t] -= a * R[k, t] + b * R[k + 1, t] + c * R[k + 2, t] + d * R[k + 3, t]
+    for k in range(whole, size):
         vector[k] /= R[k, k]
-        add_scaled(vector[k + 1 : size], -vector[k], R[k, k + 1 : size])
+        for t in range(k + 1, size):
+            vector[t] -= vector[k] * R[k, t]
 
 
 @compiled

@@ -8,12 +8,11 @@ import numpy as np
 
 from svm_core.arrays import EPSILON, Floats, Ints
 from svm_core.solver.gram import Gram
+from svm_core.solver.pacing import Pace
 from svm_core.solver.problem import State
 from svm_core.solver.selection import most_violating_pair
 from svm_core.solver.working_set import choose, count_free, solve_block
 
-SMALL_PROBLEM = 256
-CANDIDATES = 96
 TRACE_CAP = 100_000
 """The most steps of plain SMO that a trace records, unless told otherwise."""
 
@@ -34,6 +33,7 @@ class Descent:
     max_steps: int
     shrinking: bool
     interrupted: Callable[[], bool]
+    pace: Pace
     steps: int = 0
 
     def run(self, gram: Gram, rows: Ints, state: State, tol: float) -> None:
@@ -48,31 +48,23 @@ class Descent:
             if self.shrinking and _worth_shrinking(gram, state, free):
                 chosen = choose(state, max(free, len(rows) // 4), True, 0.0, 0)
                 part = state.take(chosen)
-                smaller = gram.restricted_to(rows[chosen])
+                smaller = gram.successor(gram.kernel, gram.X[rows[chosen]])
                 self.run(smaller, np.arange(len(chosen)), part, max(tol, gap / 50))
             else:
-                chosen = self._working_set(gram, state, free)
+                chosen, gain, newton_cost = self.pace.plan(gram, state, free, self.steps)
                 part = state.take(chosen)
-                # While most variables are left out, an exact answer for the rest is wasted.
-                block_tol = tol if len(chosen) == len(rows) else max(tol, gap / 10)
-                self._solve_block(gram, rows[chosen], part, block_tol)
+                self._solve_block(gram, rows[chosen], part, max(tol, gap / gain), newton_cost)
             if not _publish(gram, rows, state, chosen, part.coef):
                 return
 
-    def _working_set(self, gram: Gram, state: State, free: int) -> Ints:
-        size, room = len(state.coef), gram.largest_block
-        if size <= room and (size <= max(SMALL_PROBLEM, 2 * free) or gram.is_indefinite):
-            return np.arange(size)
-        if free + CANDIDATES <= room:
-            candidates = min(max(CANDIDATES, free // 2), room - free)
-            return choose(state, candidates, True, 0.9, self.steps)
-        return choose(state, room - 2, False, 0.0, 0)
-
-    def _solve_block(self, gram: Gram, rows: Ints, part: State, tol: float) -> None:
+    def _solve_block(
+        self, gram: Gram, rows: Ints, part: State, tol: float, newton_cost: float
+    ) -> None:
         # An indefinite kernel has many local optima. Plain SMO finds the one that a trace shows.
         least_smo = TRACE_CAP - self.steps if gram.is_indefinite else 0
-        budget = self.max_steps - self.steps
-        self.steps += solve_block(gram.block(rows), part, tol, least_smo, budget)
+        # Come up for air about once a second, so that the caller can interrupt.
+        budget = min(self.max_steps - self.steps, max(TRACE_CAP, 10**9 // (len(rows) + 160)))
+        self.steps += solve_block(gram.block(rows), part, tol, least_smo, newton_cost, budget)
 
 
 def _publish(gram: Gram, rows: Ints, state: State, chosen: Ints, coef: Floats) -> bool:

@@ -7,10 +7,11 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.kernels import CHUNK_VALUES, Kernel, Linear, looks_indefinite
+from svm_core.kernels import CHUNK_VALUES, Kernel, Linear, chunks, looks_indefinite
 from svm_core.simd import add_rows
 
 MEGABYTE = 2**20
+SMALLEST_BLOCK = 128
 
 
 class Gram:
@@ -22,21 +23,25 @@ class Gram:
         self.megabytes = megabytes
         self._values = int(megabytes * MEGABYTE) // 8
         self._cache: RowCache | None = None
+        self._storage = np.empty(0)
 
     def __len__(self) -> int:
         return len(self.X)
 
     @property
+    def largest_factored_block(self) -> int:
+        """The most rows of a block that, with its Cholesky factor, leaves the row cache alone."""
+        return min(max(SMALLEST_BLOCK, math.isqrt(self._values // 8)), 2048)
+
+    @property
     def largest_block(self) -> int:
-        """The most rows in a block, leaving as much room again for its Cholesky factor."""
-        return max(4, math.isqrt(self._values // 8))
+        return max(SMALLEST_BLOCK, math.isqrt(self._values * 3 // 4))
 
     @cached_property
     def _sample(self) -> Floats:
         """A small block, by which to judge a kernel that comes with no guarantees."""
         K = require_finite(self.block(np.arange(0, len(self), len(self) // 128 + 1)))
-        if np.abs(K - K.T).max() > 1e-5 * np.abs(K).max():
-            raise InputError("The kernel matrix is not symmetric: K(x, z) must equal K(z, x).")
+        require_symmetric(K)
         return K
 
     @cached_property
@@ -54,21 +59,35 @@ class Gram:
 
     def block(self, rows: Ints) -> Floats:
         """K[rows][:, rows]"""
-        points = self.X[rows]
-        return self.kernel(points, points)
+        points = np.asfortranarray(self.X[rows])
+        if not self.largest_factored_block < len(rows) <= self.largest_block:
+            return self.kernel(points, points)
+        self._cache = None  # This block needs the rows' memory, until `times` takes it back.
+        out = self._reserve(len(rows) ** 2).reshape(len(rows), -1)
+        for part in chunks(len(rows), len(rows)):
+            self.kernel.fill(points[part], points, out[part])
+        return out
+
+    def _reserve(self, values: int) -> Floats:
+        if len(self._storage) < values:
+            self._storage = np.empty(0)  # Let go first, so as never to hold both.
+            self._storage = np.empty(values)
+        return self._storage[:values]
 
     def times(self, rows: Ints, weights: Floats) -> Floats:
         """K[:, rows] @ weights"""
         if isinstance(self.kernel, Linear):
             return self.kernel.expand(self.X, self.X[rows], weights)
         if self._cache is None:
-            self._cache = RowCache(self.kernel, self.X, self._values * 3 // 4)
+            needed = min(len(self) ** 2, max(len(self), self._values * 3 // 4))
+            self._cache = RowCache(self.kernel, self.X, self._reserve(needed))
         return self._cache.times(rows, weights)
 
-    def restricted_to(self, rows: Ints) -> "Gram":
-        """The matrix of these rows alone. It takes over the budget, so our rows are forgotten."""
-        self._cache = None
-        return Gram(self.kernel, self.X[rows], self.megabytes)
+    def successor(self, kernel: Kernel, X: Floats) -> "Gram":
+        """Another matrix in our memory, which is quicker than fresh. Our rows are forgotten."""
+        other = Gram(kernel, X, self.megabytes)
+        other._storage, self._cache = self._storage, None
+        return other
 
     @property
     def rows_computed(self) -> int:
@@ -82,10 +101,10 @@ class Gram:
 class RowCache:
     """The most recently computed rows, in a ring: the newest overwrites the oldest."""
 
-    def __init__(self, kernel: Kernel, X: Floats, values: int) -> None:
+    def __init__(self, kernel: Kernel, X: Floats, storage: Floats) -> None:
         self._kernel, self._X = kernel, X
-        capacity = min(len(X), max(1, values // len(X)))
-        self._ring = np.empty((capacity, len(X)))
+        capacity = len(storage) // len(X)
+        self._ring = storage[: capacity * len(X)].reshape(capacity, len(X))
         self._row_in_slot = np.full(capacity, len(X))  # len(X) stands for "none".
         self._slot_of_row = np.full(len(X) + 1, -1)
         self._next_slot = 0
@@ -125,3 +144,11 @@ def require_finite(values: Floats) -> Floats:
             "Scale the features, or lower γ or the degree."
         )
     return values
+
+
+def require_symmetric(K: Floats) -> None:
+    """Compares Kv with Kᵀv, which reads a large matrix in order and copies none of it."""
+    probe = np.cos(np.arange(len(K)) ** 2.0)
+    left, right = probe @ K, K @ probe
+    if np.abs(left - right).max() > 1e-5 * (np.abs(right).max() + np.abs(K.diagonal()).max()):
+        raise InputError("The kernel matrix is not symmetric: K(x, z) must equal K(z, x).")

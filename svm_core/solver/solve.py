@@ -7,16 +7,26 @@ model for a smaller C, and says so; with infinite bounds it means that no hard m
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from svm_core.arrays import Floats
+from svm_core.arrays import EPSILON, Floats
 from svm_core.errors import NotSeparableError
 from svm_core.solver.bias import bias
 from svm_core.solver.descent import Descent, rounding_noise, violation
 from svm_core.solver.gram import Gram, require_finite
+from svm_core.solver.pacing import COLD, WARM, Pace
 from svm_core.solver.problem import DualProblem, State
+
+
+class Guess(NamedTuple):
+    """A feasible point near the optimum, with its errors. The solver changes both arrays."""
+
+    coef: Floats
+    errors: Floats
 
 
 @dataclass(frozen=True)
@@ -24,7 +34,6 @@ class Solution:
     state: State
     steps: int
     violation: float
-    """The worst KKT violation, or the rounding noise if that could hide a larger one."""
     bound_share: float
     """1, or the share of the requested bounds that floating point could honour."""
     converged: bool
@@ -41,21 +50,33 @@ def solve(
     tol: float,
     max_steps: int = -1,
     shrinking: bool = True,
+    guess: Guess | None = None,
+    checkpoint: Callable[[], None] = lambda: None,
 ) -> Solution:
-    """Minimise from the problem's start, in at most `max_steps` steps (−1: a generous limit)."""
+    """Minimise in at most `max_steps` steps (−1: a generous limit).
+
+    `checkpoint` is called once a round, and may raise to abandon the work.
+    """
     norms = gram.norms[problem.rows]
-    state = problem.state(problem.start.copy(), errors_at(problem, gram, problem.start))
     ladder = _Ladder(problem, norms, max(tol, 1e-5) / 4)
-    descent = Descent(
-        max_steps=max_steps if max_steps >= 0 else max(10**7, 100 * len(norms)),
-        shrinking=shrinking,
-        interrupted=lambda: ladder.is_endless and ladder.is_pressed(state),
-    )
+    pace = Pace(WARM)
+    if guess is None or not ladder.is_at_top:
+        pace = Pace(COLD)
+        guess = Guess(problem.start.copy(), errors_at(problem, gram, problem.start))
+    state = problem.state(*guess)
+
+    def interrupted() -> bool:
+        checkpoint()
+        return ladder.is_running_away(state)
+
+    limit = max_steps if max_steps >= 0 else max(10**7, 100 * len(norms))
+    descent = Descent(limit, shrinking, interrupted, pace)
     while True:
         state = ladder.confine(state)
         descent.run(gram, problem.rows, state, tol)
         if descent.steps >= descent.max_steps or not ladder.climb(state):
             break
+        state.errors[:] = errors_at(problem, gram, state.coef)
 
     if rounding_noise(state.coef, norms, norms.max()) > tol / 1000:
         # Updates in such large numbers may have drifted: trust only errors computed afresh.
@@ -66,10 +87,15 @@ def solve(
     pressed = ladder.is_pressed(state)
     if pressed and ladder.is_endless:
         raise not_separable()
-    support_norm = norms[state.coef != 0].max(initial=0.0)
-    gap = max(violation(state), rounding_noise(state.coef, norms, support_norm))
+    gap = certain_violation(state, norms)
     share = ladder.share if pressed else 1.0
     return Solution(state, descent.steps, gap, share, converged=gap < tol and not pressed)
+
+
+def certain_violation(state: State, norms: Floats) -> float:
+    """The worst KKT violation, or the rounding noise if that could hide a larger one."""
+    support_norm = norms[state.coef != 0].max(initial=0.0)
+    return max(violation(state), rounding_noise(state.coef, norms, support_norm))
 
 
 def errors_at(problem: DualProblem, gram: Gram, coef: Floats) -> Floats:
@@ -82,7 +108,7 @@ def errors_at(problem: DualProblem, gram: Gram, coef: Floats) -> Floats:
 def not_separable() -> NotSeparableError:
     return NotSeparableError(
         "There is no hard margin: this kernel cannot separate the classes, or only by a gap "
-        "too thin to compute. Use a finite C, or a more flexible kernel."
+        "too thin to compute. Use a finite C, standardised features or a more flexible kernel."
     )
 
 
@@ -90,7 +116,7 @@ class _Ladder:
     """Bounds that rise toward the requested ones. Rungs are powers of 2, so scaling is exact."""
 
     def __init__(self, problem: DualProblem, norms: Floats, allowed_noise: float) -> None:
-        self._problem, self._norms, self._allowed_noise = problem, norms, allowed_noise
+        self._norms, self._allowed_noise = norms, allowed_noise
         self._lower, self._upper = problem.lower, problem.upper
         self.is_endless = bool(np.isinf(problem.upper - problem.lower).any())
         if self.is_endless:
@@ -103,15 +129,29 @@ class _Ladder:
         # A start other than 0 fixes sums that lower bounds might not be able to reach.
         self.share = 1.0 if problem.start.any() else min(safe, self._top)
 
+    @property
+    def is_at_top(self) -> bool:
+        return self.share == self._top
+
     def confine(self, state: State) -> State:
         return state._replace(lower=self._lower * self.share, upper=self._upper * self.share)
 
     def is_pressed(self, state: State) -> bool:
         """Whether some variable is held back by a bound that the problem did not ask for."""
-        if self.share == self._top:
+        if self.is_at_top:
             return False
         at_bound = (state.coef == state.lower) | (state.coef == state.upper)
         return bool(state.coef[at_bound].any())
+
+    def is_running_away(self, state: State) -> bool:
+        """Whether α, with no bound of its own, has met a rung that is huge for a typical row.
+
+        Solving such a rung to the end would take long, only to confirm that it is pressed.
+        """
+        if not (self.is_endless and self.is_pressed(state)):
+            return False
+        typical_noise = EPSILON * self.share * float(np.median(self._norms)) ** 2
+        return typical_noise > 1e-5 * self._allowed_noise
 
     def climb(self, state: State) -> bool:
         """Raise the bounds, and the solution with them, if that is both needed and safe."""
@@ -123,9 +163,10 @@ class _Ladder:
             return False
         self.share *= factor
         state.coef[:] *= factor
-        state.errors[:] = (state.errors + self._problem.target) * factor - self._problem.target
         return True
 
 
 def _power_of_two_below(numerator: float, denominator: float) -> float:
-    return math.ldexp(1.0, min(math.floor(math.log2(numerator) - math.log2(denominator)), 1000))
+    return math.ldexp(
+        1.0, min(math.floor(math.log2(numerator) - math.log2(denominator + 1e-300)), 1000)
+    )

@@ -72,7 +72,9 @@ def _mark_largest(values: Floats, count: int, marks: Bools) -> None:
 
 
 @compiled
-def solve_block(K: Floats, state: State, tol: float, least_smo: int, max_steps: int) -> int:
+def solve_block(
+    K: Floats, state: State, tol: float, least_smo: int, newton_cost: float, max_steps: int
+) -> int:
     """Pair steps, then Newton jumps if those would be cheaper. Return the steps of both kinds."""
     diagonal = np.empty(len(K))
     for t in range(len(K)):
@@ -80,8 +82,12 @@ def solve_block(K: Floats, state: State, tol: float, least_smo: int, max_steps: 
     steps, burst = 0, len(K) // 4 + 1
     while steps < max_steps and most_violating_pair(state)[3] >= tol:
         # Switching once SMO has cost what Newton would is never far from the best choice.
-        if steps >= max(burst, least_smo) and steps * (len(K) + 160) > count_free(state) ** 3:
-            steps += newton(K, state, tol, min(8 * len(K), max_steps - steps))
+        if (
+            steps >= max(burst, least_smo)
+            and steps * (len(K) + 160) > newton_cost * count_free(state) ** 3
+        ):
+            jumps = min(8 * len(K), 4 * 10**9 // len(K) ** 2)
+            steps += newton(K, state, tol, min(jumps, max_steps - steps))
             return steps + smo(K, diagonal, state, tol, min(len(K), max_steps - steps))
         steps += smo(K, diagonal, state, tol, min(burst, max_steps - steps))
     return steps

@@ -1,6 +1,6 @@
 """A frame is all that the browser paints for one step: figures, words and hover values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ from svm_core.arrays import Floats
 from svm_core.readings import Case, Readings
 from svm_core.trace import TraceState
 from svm_ui.board import narration
-from svm_ui.board.solving import Fit, readings_at
+from svm_ui.board.solving import Fit
 from svm_ui.figures.board import model_figure, points_figure, slack_is_a_length
 from svm_ui.figures.field import Field
 from svm_ui.figures.parts import Json
@@ -50,7 +50,7 @@ class Frame:
     def readings(self) -> Readings:
         if self.state is None:
             return self.fit.readings
-        return readings_at(self.scene.points, self.scene.model, self.state.alpha, self.state.b)
+        return replace(self.fit.readings, alpha=self.state.alpha, b=self.state.b)
 
     @cached_property
     def field(self) -> Field:
@@ -88,10 +88,10 @@ class Frame:
 
     def _readouts(self) -> dict[str, str]:
         readings, test = self.readings, self.scene.test_points
-        has_started = bool(readings.alpha.any())
+        takes_sides = not (self.field.is_flat and abs(readings.b) < 1e-9)
         at_c = int((readings.cases == Case.AT_C).sum())
-        train_accuracy = readings.accuracy(readings.X, readings.y) if has_started else None
-        test_accuracy = readings.accuracy(test.X, test.y) if has_started and len(test) else None
+        train_accuracy = readings.accuracy(readings.X, readings.y) if takes_sides else None
+        test_accuracy = readings.accuracy(test.X, test.y) if takes_sides and len(test) else None
         readouts = {
             "width": number(None if self.field.is_flat else readings.width),
             "support": str(np.count_nonzero(readings.alpha)),
@@ -109,7 +109,9 @@ class Frame:
     def _words(self) -> dict[str, str]:
         if self.state and self.trace:
             last = len(self.trace) - 1
-            story = narration.of_state(self.state, self.step == last, self.trace.converged)
+            story = narration.of_state(self.state)
+            if self.step == last and self.trace.converged:
+                story = narration.of_last_step(story, self.fit)
             total = f"{last:,}" + ("" if self.trace.converged else "+")
             position = _("Step {step} of {total}", step=format(self.step, ","), total=total)
         else:
@@ -142,11 +144,11 @@ class Frame:
         readings, state = self.readings, self.state
         match self.scene.view.panel:
             case "alphas":
-                caption = _("Each point's weight in f(x). Only support vectors have one.")
+                caption = _("Each point's α, its weight in f(x). Only support vectors have one.")
                 return *alpha_bars(readings), caption
             case "kkt":
                 count = int(readings.violators.sum())
-                caption = _("At the optimum all lie on the staircase. Violators (×): {count}",
+                caption = _("α against y·f: at the optimum all lie on the staircase. Violators (×): {count}",
                             count=count)  # fmt: skip
                 return *kkt_staircase(readings), caption
             case "pair" if state and state.step and state.pair:
@@ -161,6 +163,9 @@ class Frame:
         return None, None, _("Press play or step forward to fill this panel.")
 
     def _gap_caption(self, state: TraceState) -> str:
-        # Without a true kernel ‖w‖² is no squared length, and the primal bounds nothing.
-        primal, dual = told_apart(np.nan if self.fit.is_indefinite else state.primal, state.dual)
+        if self.fit.is_indefinite:  # ‖w‖² is then no squared length, and bounds nothing.
+            return _(
+                "Dual {dual}. Without a true kernel there is no primal.", dual=number(state.dual)
+            )
+        primal, dual = told_apart(state.primal, state.dual)
         return _("Primal (dashed) {primal} ≥ dual {dual}", primal=primal, dual=dual)

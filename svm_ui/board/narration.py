@@ -31,33 +31,43 @@ KKT_CASES = (
 )
 
 
-def of_state(state: TraceState, is_last: bool, converged: bool) -> str:
+def of_state(state: TraceState) -> str:
     if state.pair is None or state.step is None:
         return _(
             "At the start every α is 0, so there is no boundary yet. "
             "Each step will change two α's to even out their errors, E = f(x) − y."
         )
     (i, j), step = state.pair, state.step
-    e_i, e_j = told_apart(*step.errors)
+    e_i, e_j = told_apart(*(round(error, 10) for error in step.errors))
     why = _(_WHY[step.reason], i=i + 1, j=j + 1, e_i=e_i, e_j=e_j)
     if step.before == step.after:
-        sentence = _("{why}, but nothing moves: {reason}.", why=why, reason=_why_stuck(step))
-    else:
-        first, second = map(_change, state.pair, step.before, step.after)
-        sentence = _(
-            "{why}, so {first} and {second}, {clipping}.",
-            why=why,
-            first=first,
-            second=second,
-            clipping=_clipping(step, j),
-        )
-    if is_last and converged:
-        return _("{sentence} No pair violates KKT now: this is the optimum.", sentence=sentence)
-    return sentence
+        return _("{why}, but nothing moves: {reason}.", why=why, reason=_why_stuck(step))
+    first, second = map(_change, state.pair, step.before, step.after)
+    return _(
+        "{why}, so {first} and {second}, {clipping}.",
+        why=why,
+        first=first,
+        second=second,
+        clipping=_clipping(step, j),
+    )
+
+
+def of_last_step(sentence: str, fit: Fit) -> str:
+    return _(
+        "{sentence} No pair violates KKT now. {verdict}", sentence=sentence, verdict=_verdict(fit)
+    )
+
+
+def _verdict(fit: Fit) -> str:
+    if fit.is_indefinite:
+        return _("This is a local optimum; other pairs may lead to another.")
+    return _("This is the optimum.")
 
 
 def _change(row: int, before: float, after: float) -> str:
     old, new = told_apart(before, after)
+    if old == new:
+        return _("{alpha} changes by {step}", alpha=of_point("α", row), step=number(after - before))
     return _("{alpha} goes from {old} to {new}", alpha=of_point("α", row), old=old, new=new)
 
 
@@ -87,15 +97,16 @@ def _why_stuck(step: PairStep) -> str:
 def of_optimum(fit: Fit, trace: Trace | None) -> str:
     if trace and not trace.converged:
         return _(
-            "Plain SMO had not finished after {steps} steps, the most that are recorded. "
+            "Plain SMO had not reached the optimum after {steps} steps, where the record stops. "
             "This is the fast solver's result.",
             steps=format(len(trace) - 1, ","),
         )
     if not fit.converged:
         return _("This is as far as the solver got. Press play to watch SMO try.")
     return _(
-        "This is the optimum. Support vectors: {support} of {count} points. "
+        "{verdict} Support vectors: {support} of {count} points. "
         "Drag a point to see it change, or press play to watch SMO find it step by step.",
+        verdict=_verdict(fit),
         support=int((fit.readings.alpha > 0).sum()),
         count=len(fit.readings.y),
     )
@@ -103,16 +114,16 @@ def of_optimum(fit: Fit, trace: Trace | None) -> str:
 
 def caution(fit: Fit, readings: Readings, is_flat: bool) -> str:
     """What a student must know so as not to misread the picture. Usually nothing."""
-    if fit.usable_C is not None and readings is fit.readings:
+    if fit.is_C_reduced:
         return _(
-            "The numbers are too large to compute with, so this is the fit for C = {C}. "
+            "The numbers are too large to compute with, so this uses C = {C}. "
             "Lower C, γ or the degree.",
-            C=number(fit.usable_C),
+            C=number(readings.C),
         )
     if not fit.converged and readings is fit.readings:
         return _("The solver stopped short of the optimum. Lower C, γ or the degree.")
     if is_flat and readings.alpha.any():
         return _(
-            "There is no boundary: f(x) = {b} all over the board.", b=number(round(readings.b, 3))
+            "There is no boundary: f(x) ≈ {b} all over the board.", b=number(round(readings.b, 2))
         )
     return ""

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svm_core import SVC, InputError, Trace, kernels, trace_smo
-from svm_core.arrays import Floats
+from svm_core import SVC, InputError, Trace, trace_smo
 from svm_core.readings import Readings
 from svm_core.solver.gram import Gram
 from svm_core.solver.solve import solve
@@ -23,20 +22,15 @@ MAX_FIT_STEPS = 300_000
 class Fit:
     readings: Readings
     converged: bool
-    usable_C: float | None
-    """The C that was used, where floating point could not honour the one asked for."""
+    is_C_reduced: bool
+    """Whether floating point could not honour the C asked for. `readings.C` is the one used."""
     is_indefinite: bool
 
 
-def readings_at(points: Points, model: Model, alpha: Floats, b: float) -> Readings:
-    kernel = kernels.by_name(model.kernel, model.gamma, model.coef0, model.degree)
-    return Readings(kernel, points.X, points.y, alpha, b, model.bound, TOL)
-
-
-def _estimator(model: Model) -> SVC:
+def _estimator(model: Model, C: float) -> SVC:
     return SVC(
         kernel=model.kernel,
-        C=model.bound,
+        C=C,
         gamma=model.gamma,
         degree=model.degree,
         coef0=model.coef0,
@@ -56,18 +50,22 @@ def fit(points: Points, model: Model) -> Fit | InputError:
             label=missing,
         )
     # `SVC.fit` reports through warnings, which one thread cannot catch without hiding another's.
-    posed = _estimator(model).pose(points.X, points.y)
+    posed = _estimator(model, model.bound).pose(points.X, points.y)
     gram = Gram(posed.space.kernel, posed.space.points, megabytes=256)
     try:
         solution = solve(posed.problem, gram, TOL, MAX_FIT_STEPS)
     except InputError as error:
         return error.with_traceback(None)
     coef, share = solution.state.coef, solution.bound_share
-    readings = readings_at(points, model, np.abs(coef), posed.intercept(coef, solution.biases[0]))
-    usable_C = model.C * share if share < 1 else None
-    return Fit(readings, solution.converged, usable_C, gram.is_indefinite)
+    b = posed.intercept(coef, solution.biases[0])
+    C = model.bound * share
+    readings = Readings(posed.space.kernel, points.X, points.y, np.abs(coef), b, C, TOL)
+    converged = solution.violation < TOL
+    return Fit(readings, converged, share < 1, gram.is_indefinite)
 
 
 @lru_cache(maxsize=16)
-def trace(points: Points, model: Model, run: Run) -> Trace:
-    return trace_smo(_estimator(model), points.X, points.y, run.selection, pairs=dict(run.chosen))
+def trace(points: Points, model: Model, C: float, run: Run) -> Trace:
+    """The steps toward the fit, which gives the C that it could use."""
+    estimator = _estimator(model, C)
+    return trace_smo(estimator, points.X, points.y, run.selection, pairs=dict(run.chosen))

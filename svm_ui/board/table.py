@@ -1,9 +1,12 @@
 """The points as an editable table, for the keyboard."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from svm_core import InputError
+from svm_core.datasets.plane import HALF_SIZE
 from svm_ui.history import History
 from svm_ui.i18n import _, explain
 from svm_ui.scene import Point, Points
@@ -21,18 +24,17 @@ def point_table(history: History, key: str) -> None:
         opened = {"number": number, "table": to_table(points), "shows": points}
         st.session_state[f"{key}.opened"], editor_key = opened, f"{key}.{number}"
 
-    st.caption(_("Arrow keys move and Enter edits. A new row counts once it is complete."))
+    trouble = st.empty()
     edited = st.data_editor(
         opened["table"],
         key=editor_key,
         num_rows="dynamic",
         width=520,
+        height=280,
         hide_index=True,
-        disabled=["point"],
         column_config={
-            "point": st.column_config.NumberColumn(_("Point")),
-            "x1": st.column_config.NumberColumn("x₁", step=0.001, required=True),
-            "x2": st.column_config.NumberColumn("x₂", step=0.001, required=True),
+            "x1": _coordinate("x₁", float(HALF_SIZE[0])),
+            "x2": _coordinate("x₂", float(HALF_SIZE[1])),
             "label": st.column_config.SelectboxColumn(
                 _("Class"), options=list(_LABELS), default="+1", required=True
             ),
@@ -41,17 +43,21 @@ def point_table(history: History, key: str) -> None:
     try:
         history.change(history.scene.with_points(from_table(edited)))
     except InputError as error:
-        st.error(explain(error))
-    # A deletion renumbers the points, so the table must be opened afresh.
-    is_renumbered = edited["point"].count() < len(opened["table"])
-    opened["shows"] = None if is_renumbered else history.scene.points
+        trouble.error(explain(error))
+    opened["shows"] = history.scene.points
+    st.caption(_("Arrow keys move and Enter edits. A new row counts once it is complete."))
+
+
+def _coordinate(name: str, reach: float) -> Any:
+    return st.column_config.NumberColumn(
+        name, min_value=-reach, max_value=reach, step=0.001, required=True
+    )
 
 
 def to_table(points: Points) -> pd.DataFrame:
     names = {value: name for name, value in _LABELS.items()}
     return pd.DataFrame(
         {
-            "point": pd.array(range(1, len(points) + 1), dtype="Int64"),
             "x1": points.X[:, 0],
             "x2": points.X[:, 1],
             "label": pd.array([names[row.label] for row in points.rows], dtype="string"),

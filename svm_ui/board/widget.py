@@ -19,6 +19,7 @@ from svm_ui.i18n import explain, language
 from svm_ui.live.channel import Op
 from svm_ui.parameters import PARAMETERS
 from svm_ui.scene import OPTIMUM, Scene
+from svm_ui.scene_json import from_json, to_json
 
 FRAME_SECONDS = 0.08
 """A reply stops adding frames after this long, so that a gesture never waits behind them."""
@@ -37,10 +38,15 @@ class Board:
 
     def handle(self, op: Op) -> None:
         self._wanted = op.get("want")
+        if op["type"] in ("set", "press"):
+            self._refusal = None
         try:
             self.history.change(self._after(op), op.get("gesture"))
         except InputError as error:
             self._refusal = {"op": op["n"], "text": explain(error)}
+
+    def restore(self, memento: str) -> None:
+        self.history = History(from_json(memento))
 
     def _after(self, op: Op) -> Scene:
         match op["type"]:
@@ -55,6 +61,8 @@ class Board:
                 return self.scene.with_points(())
             case "seek":
                 return self.scene.with_view(step=int(op["step"]), picked=None)
+            case "unpick":
+                return self.scene.with_view(picked=None)
             case "undo":
                 self.history.undo()
             case "redo":
@@ -79,7 +87,7 @@ class Board:
             "film": self._film(),
             "controls": self._controls(),
             "refusal": self._refusal,
-            "revision": str(hash(self.scene.points)),
+            "memento": to_json(self.scene.with_view(step=OPTIMUM, picked=None)),
         }
 
     def _controls(self) -> Json:
@@ -107,7 +115,7 @@ class Board:
         try:
             if isinstance(fit, InputError):
                 return film | _still(scene, fit)
-            trace = self._trace()
+            trace = self._trace(fit)
         except InputError as error:
             return film | _still(scene, error)
         last = None if trace is None else len(trace) - trace.converged
@@ -119,12 +127,12 @@ class Board:
                 break
         return film | {"step": step, "last": last, "playable": True, "frames": frames}
 
-    def _trace(self) -> Trace | None:
+    def _trace(self, fit: solving.Fit) -> Trace | None:
         """Editing needs only the fit. The trace is made once someone looks at the steps."""
         scene = self.scene
         if scene.view.step == OPTIMUM and self._wanted is None:
             return None
-        return solving.trace(scene.points, scene.model, scene.run)
+        return solving.trace(scene.points, scene.model, fit.readings.C, scene.run)
 
 
 def _still(scene: Scene, reason: InputError) -> Json:

@@ -29,9 +29,9 @@ def model_figure(
     """The axes and all that a model draws, from bottom to top."""
     size, traces = point_size(len(scene.points)), []
     if readings and field:
-        traces += _level_lines(field)
         if scene.view.show_slack:
             traces.append(_slack(readings, field, size))
+        traces += _level_lines(field)
         if scene.view.show_support:
             traces.append(_support_vectors(readings, size))
         traces.append(_highlight(scene.points, highlighted, size))
@@ -75,7 +75,8 @@ def _slack(readings: Readings, field: Field, size: float) -> Json:
     short = readings.slack > 0
     if readings.w is not None and slack_is_a_length(readings, field):
         feet = readings.feet(readings.w)
-        return lines("slack", segments(readings.X[short], feet[short]), "$slack", size / 5)
+        pen = float(np.clip(100 / max(short.sum(), 1), 0.2, 2.4))  # A crowd must not hide all else.
+        return lines("slack", segments(readings.X[short], feet[short]), "$slack", pen)
     # ξ is no distance in this plane, so it is drawn as an area: the halo's, less the point's.
     slack = np.minimum(readings.slack[short], HALO_LIMIT)
     return markers("halos", readings.X[short], "$halo", size * np.sqrt(1 + 6 * slack))
@@ -95,8 +96,10 @@ def _support_vectors(readings: Readings, size: float) -> Json:
 def _highlight(points: Points, rows: Sequence[int], size: float) -> Json:
     spots = points.X[list(rows)]
     names = [f"<b>{row + 1}</b>" for row in rows]
-    # Numbers go on the side where the board's edge cannot cut them off.
-    sides = ["bottom center" if x2 > 0 else "top center" for _, x2 in spots]
+    # Numbers go on the pair's outer sides, unless the board's edge would cut them off.
+    heights = spots[:, 1]
+    is_above = np.where(np.abs(heights) > 2.4, heights < 0, heights == heights.max(initial=-9))
+    sides = np.where(is_above, "top center", "bottom center").tolist()
     return (
         lines("pair", spots, "$pair", 2, "2px,4px")
         | markers("pair", spots, "$pair", 1.5 * size + 18, "circle-open", ("$pair", 4))

@@ -32,7 +32,9 @@ class Field:
     @cached_property
     def is_flat(self) -> bool:
         """Whether w is 0 as far as the solver can tell. Level lines would then be noise."""
-        return bool(np.ptp(self._f) < 5 * self._tol)
+        spread = np.ptp(self._f)
+        # Where one class wins everywhere f is ±1, give or take the solver's tolerance.
+        return bool(spread < 1e-9 or (spread < 50 * self._tol and np.abs(self._f).min() > 0.5))
 
     def level_line(self, level: float) -> Floats:
         points = None if self.is_flat else self._contours.lines(level)[0][0]

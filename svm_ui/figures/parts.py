@@ -53,7 +53,9 @@ def guide(axis_name: str, value: float) -> Json:
 
 
 def _scatter(name: str, mode: str, points: ArrayLike, **options: Any) -> Json:
-    x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
+    rows = np.asarray(points, dtype=float).reshape(-1, 2)
+    # Plotly's quick redraw skips an empty trace, and would leave its old marks standing.
+    x, y = (rows if len(rows) else np.full((1, 2), np.nan)).T
     return {"type": "scatter", "name": name, "mode": mode, "x": x, "y": y, **options}
 
 

@@ -46,11 +46,10 @@ def slack_strip(readings: Readings) -> tuple[Json, Floats]:
 def alpha_bars(readings: Readings) -> tuple[Json, Floats]:
     count = len(readings.y)
     tops = np.column_stack((np.arange(1.0, count + 1), readings.alpha))
-    width = max(0.75, count / 250)
     traces = []
     for label, colour in CLASS_COLOURS.items():
         own = tops[(readings.y == label) & (readings.alpha > 0)]
-        traces.append(bars(f"bars{label:+}", own * (1, 0), own, (width, 0), colour))
+        traces.append(bars(f"bars{label:+}", own * (1, 0), own, (0.8, 0), colour))
     xaxis = axis(0, count + 1, _("point"), showgrid=False, dtick=round_up(max(1, count / 6)))
     ceiling = [guide("y", readings.C)] if np.inf > readings.C else []
     return figure(traces, xaxis, _alpha_axis(readings), PANEL_MARGIN, *ceiling), tops
@@ -91,4 +90,4 @@ def _margin_axis(readings: Readings, title: str) -> Json:
 def _alpha_axis(readings: Readings) -> Json:
     tallest = readings.alpha.max() or min(readings.C, 1)
     top = readings.C if tallest > readings.C / 4 else round_up(tallest)
-    return axis(-0.07 * top, 1.08 * top, "α", nticks=5, exponentformat="power")
+    return axis(-0.07 * top, 1.08 * top, nticks=5, tickformat=".3~g")

@@ -86,8 +86,6 @@ def closing_gap(trace: Trace, step: int, show_primal: bool) -> Json:
     heights = np.log10(np.concatenate(drawn)) if drawn[0].size else np.zeros(1)
     low, high = heights.min() - 0.15, heights.max() + 0.15
     ticks = "D2" if high - low < 2 else math.ceil((high - low) / 4)
-    yaxis = axis(
-        low, high, type="log", dtick=ticks, exponentformat="power", minorloglabels="complete"
-    )
+    yaxis = axis(low, high, type="log", dtick=ticks, tickformat=".3~g", minorloglabels="complete")
     xaxis = axis(-0.03 * last, 1.03 * max(last, 1), _("step"), dtick=round_up(max(1, last / 5)))
     return figure(traces, xaxis, yaxis, PANEL_MARGIN)

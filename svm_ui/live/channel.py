@@ -9,12 +9,14 @@ import hashlib
 import json
 import secrets
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from threading import RLock
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
 
+from svm_core import InputError
 from svm_ui.i18n import language
 
 Op = Mapping[str, Any]
@@ -23,6 +25,9 @@ Op = Mapping[str, Any]
 class Widget(Protocol):
     def handle(self, op: Op) -> None:
         """Act on one thing that the user did."""
+
+    def restore(self, memento: str) -> None:
+        """Take up from the "memento" part of an earlier session in the same browser tab."""
 
     def parts(self) -> Mapping[str, object]:
         """All that the browser should show now, in pieces that change independently."""
@@ -47,6 +52,9 @@ class Channel(Generic[AnyWidget]):
     def answer(self, mail: Mapping[str, Any]) -> str:
         language.set(self.language)
         with self.lock:
+            if self._acknowledged == 0 and mail.get("memento"):
+                with suppress(InputError):  # A fresh start is all that is left to offer.
+                    self.widget.restore(mail["memento"])
             for op in mail["ops"]:
                 if op["n"] > self._acknowledged:
                     self._acknowledged = op["n"]

@@ -55,6 +55,6 @@ def mount(kind: str, channel: Channel[Any], rerun_on_change: bool = False) -> No
         "token": channel.token,
         "run": time.time(),  # This run may have changed the widget, so make the browser ask.
         "rerunOnChange": rerun_on_change,
-        "offline": _("Waiting for the server…"),
+        "statusTexts": {"busy": _("Working…"), "offline": _("Waiting for the server…")},
     }
     _component(kind)(key=kind, data=data, on_revision_change=lambda: None)

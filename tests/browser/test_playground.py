@@ -113,6 +113,7 @@ def test_stepping_by_key_button_and_scrubber(visit):
         page.keyboard.press(key)
         expect_board(page, step=step)
     expect(text(page, "width")).to_have_text("—")
+    expect(page.locator("[data-figure=model] .js-line")).to_have_count(0)
     page.locator("[data-scrubber]").fill("7")
     expect_board(page, step=7)
     assert len(drawn(page, "pair")) == 2
@@ -157,17 +158,16 @@ def test_the_table_and_the_board_follow_each_other(visit):
     two_points(page)
     page.get_by_text("Edit the points as a table").click()
     grid = page.locator("[data-testid=stDataFrame] canvas").first
-    expect(grid.locator("[data-testid=glide-cell-1-1]")).to_be_attached()
+    expect(grid.locator("[data-testid=glide-cell-0-1]")).to_be_attached()
     grid.focus()
-    for key in ("ArrowRight", "Enter"):
-        page.keyboard.press(key)
-        page.wait_for_timeout(200)
+    page.keyboard.press("Enter")
+    page.wait_for_timeout(200)
     page.keyboard.type("3")
     page.wait_for_timeout(200)
     page.keyboard.press("Enter")
     expect(text(page, "width")).to_have_text(re.compile(r"^(4|4\.0.|3\.9.)$"))
     page.locator(BOARD).click(position={"x": 50, "y": 50})
-    expect(grid.locator("[data-testid=glide-cell-1-2]")).to_be_attached()
+    expect(grid.locator("[data-testid=glide-cell-0-2]")).to_be_attached()
 
 
 def test_visitors_do_not_share_a_board(visit):
@@ -176,3 +176,27 @@ def test_visitors_do_not_share_a_board(visit):
     expect(text(first, "caution")).to_contain_text("Click on the board")
     second.mouse.click(*pixel(second, 0, 2.5))
     expect_board(second, points=61)
+
+
+def test_points_stay_on_screen_when_a_class_goes(visit):
+    page = visit()
+    two_points(page)
+    page.keyboard.press("Control+z")
+    expect_board(page, points=1)
+    expect(page.locator("[data-figure=board] .point")).to_have_count(1)
+    expect(page.locator("[data-figure=model] .point")).to_have_count(0)
+
+
+def test_the_pair_tool_is_no_dead_end(visit):
+    page = visit()
+    page.check("[name=tool][value=pair]")
+    page.click("[data-op=clear]")
+    expect(page.locator("[name=tool][value=add]")).to_be_checked()
+
+
+def test_a_reload_keeps_the_drawing(visit):
+    page = visit()
+    two_points(page)
+    page.reload()
+    expect_board(page, points=2)
+    expect(page.locator("[name=kernel][value=linear]")).to_be_checked()

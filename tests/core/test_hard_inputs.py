@@ -130,3 +130,21 @@ def test_zero_weights_are_deleted_rows():
     deleted = SVC(class_weight="balanced").fit(X[weights], y[weights])
     assert_array_equal(weighted.decision_function(X), deleted.decision_function(X))
     assert_array_equal(X[weighted.support_], deleted.support_vectors_)
+
+
+@pytest.mark.parametrize(("weight", "C"), [(1e30, 1), (1e300, 1), (1e300, 1e10)])
+def test_one_enormous_weight(weight, C):
+    model = SVC(kernel="linear", C=C).fit([[0], [1], [2]], [0, 1, 0], [weight, 1, 1])
+    assert_allclose(model.decision_function([[0], [1], [2]]), -1, atol=1e-3)
+
+
+def test_a_far_row_does_not_hide_the_hard_margin():
+    model = SVC(kernel="linear", C=np.inf).fit([[0], [1], [1e7]], [0, 1, 1])
+    assert_allclose(model.decision_function([[0], [1]]), [-1, 1], atol=1e-3)
+
+
+def test_a_little_asymmetry_is_found():
+    K = np.eye(1000)
+    K[1, 2] = 0.5
+    with pytest.raises(InputError, match="symmetric"):
+        SVC(kernel="precomputed").fit(K, np.arange(1000) % 2)

@@ -17,6 +17,7 @@ from svm_ui.live.channel import Channel, encode
 from svm_ui.numerals import number
 from svm_ui.parameters import MAX_POINTS, PARAMETERS
 from svm_ui.scene import Point, Scene, Source
+from svm_ui.scene_json import from_json, to_json
 
 numbers = itertools.count(1)
 
@@ -57,7 +58,8 @@ def frame(board, step=None):
 
 def drawn(shown, name, figure="model"):
     (trace,) = (trace for trace in shown["figures"][figure]["data"] if trace["name"] == name)
-    return np.column_stack((trace["x"], trace["y"]))
+    rows = np.column_stack((trace["x"], trace["y"]))
+    return rows if np.isfinite(rows).any() else rows[:0]
 
 
 def test_each_tool():
@@ -265,3 +267,25 @@ def test_the_table_round_trips_and_checks_its_rows():
 )
 def test_numbers(value, text):
     assert number(value) == text
+
+
+def test_a_faint_boundary_is_still_a_boundary():
+    board = example(
+        dataset="circles", size=10, kernel="poly", degree=2, coef0=0, C=0.01, gamma=0.01
+    )
+    assert len(drawn(frame(board), "boundary")) > 0
+
+
+def test_a_reduced_C_is_the_one_drawn_and_traced():
+    board = example(dataset="xor", size=20, kernel="poly", degree=5, coef0=0, C=1000, gamma=100)
+    send(board, "set", name="noise", value=1)
+    assert "too large" in frame(board)["text"]["caution"]
+    assert (frame(board)["values"]["case"] == 2).any()
+    assert "too large" in frame(board, step=1)["text"]["caution"]
+
+
+def test_a_scene_survives_json():
+    scene = example(kernel="poly", panel="gap", selection="random").scene.with_pair(3, 4)
+    assert from_json(to_json(scene)) == scene
+    with pytest.raises(InputError, match="damaged"):
+        from_json(to_json(scene).replace('"poly"', "7"))

@@ -13,14 +13,20 @@ export class Editor {
 
   /**
    * @param {HTMLElement} root @param {import("../live/plot.js").Plot} plot
-   * @param {(op: import("../live/channel.js").Op) => void} send @param {() => void} onPairTool
+   * @param {(op: import("../live/channel.js").Op) => void} send
+   * @param {{start: () => void, stop: () => void}} picking
    */
-  constructor(root, plot, send, onPairTool) {
+  constructor(root, plot, send, picking) {
     this.#plot = plot;
     this.#send = send;
     this.#tools = find(root, ".toolbar").elements;
     this.#echo = find(root, ".cursor-echo");
-    find(root, "[name=tool][value=pair]").onchange = onPairTool;
+    for (const tool of this.#tools.tool) {
+      tool.onchange = tool.value === "pair" ? picking.start : picking.stop;
+    }
+    root.onkeydown = ({ key }) => {
+      if (key === "Escape") this.#leavePairTool();
+    };
     const surface = plot.holder;
     surface.addEventListener("pointerdown", (event) => this.#press(event));
     surface.addEventListener("pointermove", (event) => this.#report("move", event));
@@ -59,7 +65,13 @@ export class Editor {
     this.#echo.hidden = false;
   }
 
-  settle() {
+  #leavePairTool() {
+    if (this.#tools.tool.value === "pair") this.#tools.tool[0].click();
+  }
+
+  /** @param {boolean} hasSteps */
+  settle(hasSteps) {
     this.#echo.hidden = true;
+    if (!hasSteps) this.#leavePairTool();
   }
 }

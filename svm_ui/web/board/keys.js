@@ -28,7 +28,9 @@ export function listenToKeys(root, player, edit) {
   function onKey(event) {
     isPointing = false;
     const target = /** @type {Element} */ (event.target);
-    if (!root.isConnected || event.altKey || target.matches(TAKES_TEXT)) return;
+    // Our own fields hold numbers, which have no use for a space.
+    const isTyping = target.matches(TAKES_TEXT) && !(event.key === " " && root.contains(target));
+    if (!root.isConnected || event.altKey || isTyping) return;
     const action = event.ctrlKey || event.metaKey ? historyAction(event) : playbackAction(event);
     if (!action) return;
     event.preventDefault();

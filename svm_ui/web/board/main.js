@@ -15,11 +15,14 @@ export function connect(root, channel) {
     isBusy: () => channel.isWaitingFor("seek"),
   });
   const edit = (/** @type {import("../live/channel.js").Op} */ op) => {
-    if (op.name !== "panel") player.pause();
+    if (!/^(panel|show_)/.test(op.name)) player.pause();
     channel.send(op);
   };
   const controls = new Controls(root, edit);
-  const editor = new Editor(root, painter.plots.board, edit, () => player.leaveOptimum());
+  const editor = new Editor(root, painter.plots.board, edit, {
+    start: () => player.leaveOptimum(),
+    stop: () => edit({ type: "unpick" }),
+  });
   connectPlaybackBar(root, player);
   showHints(root);
   const stopListening = listenToKeys(root, player, edit);
@@ -28,11 +31,11 @@ export function connect(root, channel) {
     update(name, value) {
       if (name === "film") player.load(value);
       if (name === "controls") controls.update(value);
-      if (name === "refusal" && value) showRefusal(root, value.text);
+      if (name === "refusal") showRefusal(root, value?.text ?? "");
     },
     settle() {
       controls.settle();
-      editor.settle();
+      editor.settle(player.isPlayable);
       player.refresh();
     },
     dispose() {

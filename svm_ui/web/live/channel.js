@@ -9,11 +9,12 @@ const RETRY_MS = 1000;
 
 export class Channel {
   /** @type {(changed: Record<string, any>) => void} */ onReply = () => {};
-  /** @type {(isOffline: boolean) => void} */ onOffline = () => {};
+  /** @type {(status: "ready" | "busy" | "offline") => void} */ onStatus = () => {};
 
   /** @type {(Op & {n: number})[]} */ #outbox = [];
   /** @type {Record<string, string>} */ #have = {};
   /** @type {WebSocket | null} */ #socket = null;
+  /** @type {string | null} */ #memento = null;
   #token = "";
   #lastNumber = 0;
   #isInFlight = false;
@@ -33,8 +34,12 @@ export class Channel {
     this.#flush();
   }
 
-  /** Ask for what is new. The token changes if the server has restarted. @param {string} token */
-  greet(token) {
+  /**
+   * Ask for what is new. A new token means a new session, which takes up from the memento.
+   * @param {string} token @param {string | null} memento
+   */
+  greet(token, memento) {
+    if (token !== this.#token) this.#memento = memento;
     this.#token = token;
     if (!this.#socket) this.#open();
     this.send({ type: "hello" });
@@ -48,7 +53,7 @@ export class Channel {
     socket.onmessage = ({ data }) => this.#receive(decodeArrays(JSON.parse(data)));
     socket.onclose = () => {
       this.#isInFlight = false;
-      this.onOffline(true);
+      this.onStatus("offline");
       if (this.isIdle) this.send({ type: "hello" });
       setTimeout(() => this.#open(), RETRY_MS);
     };
@@ -57,7 +62,9 @@ export class Channel {
   #flush() {
     if (this.#isInFlight || this.isIdle || this.#socket?.readyState !== WebSocket.OPEN) return;
     this.#isInFlight = true;
-    this.#socket.send(JSON.stringify({ token: this.#token, ops: this.#outbox, have: this.#have }));
+    this.onStatus("busy");
+    const mail = { token: this.#token, memento: this.#memento, ops: this.#outbox, have: this.#have };
+    this.#socket.send(JSON.stringify(mail));
   }
 
   /** @param {{ack: number, parts: Record<string, {digest: string, value: any}>}} reply */
@@ -69,8 +76,9 @@ export class Channel {
     }
     this.#outbox = this.#outbox.filter((op) => op.n > ack);
     this.#isInFlight = false;
+    this.#memento = null;
+    this.onStatus("ready");
     this.#flush();
-    this.onOffline(false);
     this.onReply(changed);
   }
 }

@@ -17,11 +17,15 @@ import { applyPalette } from "./theme.js";
 const widgets = /** @type {Map<string, LiveWidget>} */ (new Map());
 
 const RERUN_AFTER_MS = 200;
+const STATUS_AFTER_MS = 400;
 
 class LiveWidget {
   #frame = document.createElement("div");
   #root = Object.assign(document.createElement("div"), { className: "live" });
-  #offline = Object.assign(document.createElement("p"), { className: "offline", hidden: true });
+  #status = Object.assign(document.createElement("p"), { className: "status", hidden: true });
+  /** @type {Record<string, string>} */ #statusTexts = {};
+  #statusTimer = 0;
+  #storageKey;
   #channel = new Channel();
   /** @type {Record<string, any>} */ #parts = {};
   /** @type {View | undefined} */ #view;
@@ -29,40 +33,51 @@ class LiveWidget {
   #rerunTimer = 0;
   #connect;
 
-  /** @param {Connect} connect */
-  constructor(connect) {
+  /** @param {Connect} connect @param {string} kind */
+  constructor(connect, kind) {
+    this.#storageKey = `svm-lab ${kind}`;
     this.#connect = connect;
-    this.#frame.append(this.#root, this.#offline);
+    this.#frame.append(this.#root, this.#status);
     this.#channel.onReply = (changed) => this.#show(changed);
-    this.#channel.onOffline = (isOffline) => this.#offline.toggleAttribute("hidden", !isOffline);
+    this.#channel.onStatus = (status) => this.#showStatus(this.#statusTexts[status]);
   }
 
   /** @param {any} component Streamlit calls this after every run and change of theme. */
   render({ parentElement, data, setStateValue }) {
     if (this.#frame.parentElement !== parentElement) parentElement.append(this.#frame);
-    this.#offline.textContent = data.offline;
+    this.#statusTexts = data.statusTexts;
     this.#rerunPage = () =>
       data.rerunOnChange && this.#root.isConnected && setStateValue("revision", Date.now());
     if (this.#view) applyPalette(this.#root, this.#parts.palette);
-    this.#channel.greet(data.token);
+    this.#channel.greet(data.token, sessionStorage.getItem(this.#storageKey));
+  }
+
+  /** Only a wait long enough to notice needs a word. @param {string | undefined} text */
+  #showStatus(text) {
+    clearTimeout(this.#statusTimer);
+    if (!text) return void this.#status.toggleAttribute("hidden", true);
+    const show = () => Object.assign(this.#status, { textContent: text, hidden: false });
+    this.#statusTimer = setTimeout(show, STATUS_AFTER_MS);
   }
 
   /** @param {Record<string, any>} changed */
   #show(changed) {
     Object.assign(this.#parts, changed);
-    if (changed.revision) {
+    if (changed.memento) {
+      sessionStorage.setItem(this.#storageKey, changed.memento);
       clearTimeout(this.#rerunTimer);
       this.#rerunTimer = setTimeout(() => this.#rerunPage(), RERUN_AFTER_MS);
     }
-    if (changed.markup || !this.#view) {
-      this.#view?.dispose?.();
+    let view = this.#view;
+    if (changed.markup || !view) {
+      view?.dispose?.();
       applyPalette(this.#root, this.#parts.palette);
       this.#root.innerHTML = this.#parts.markup;
-      this.#view = this.#connect(this.#root, this.#channel);
+      view = this.#view = this.#connect(this.#root, this.#channel);
       changed = this.#parts;
     }
-    for (const [name, value] of Object.entries(changed)) this.#view?.update(name, value);
-    if (this.#channel.isIdle) this.#view?.settle?.();
+    for (const [name, value] of Object.entries(changed)) view.update(name, value);
+    if (this.#channel.isIdle) view.settle?.();
   }
 }
 
@@ -93,7 +108,7 @@ export async function start(plotlyUrl, kind) {
     loadOnce("link", beside(`../${kind}/main.css`)),
   ]);
   return (/** @type {any} */ component) => {
-    const widget = widgets.get(component.key) ?? new LiveWidget(connect);
+    const widget = widgets.get(component.key) ?? new LiveWidget(connect, kind);
     widgets.set(component.key, widget);
     widget.render(component);
   };

@@ -1,0 +1,1 @@
+"""Cross-validated search for C and γ."""
