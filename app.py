@@ -8,7 +8,10 @@ from svm_ui.live.socket import ROUTES
 
 
 def main() -> None:
-    pages = [st.Page("pages/playground.py", title=_("Playground"), default=True)]
+    pages = [
+        st.Page("pages/playground.py", title=_("Playground"), default=True),
+        st.Page("pages/chess.py", title=_("Chess")),
+    ]
     page = st.navigation(pages, position="top")
     shell.prepare_page()
     page.run()

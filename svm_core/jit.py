@@ -37,10 +37,13 @@ def _compiler(**options: Any) -> Callable[[Function], Function]:
 
 
 # Strict IEEE arithmetic: bounds may be infinite, and the solver compares with them exactly.
-compiled = _compiler()
+compiled = _compiler(_nrt=True)
+
+# The same, for a function that makes no array. Without reference counting, a slice is free.
+compiled_lean = _compiler(_nrt=False)
 
 # For inner loops over finite numbers: sums may be reordered, which lets them use SIMD.
-compiled_sum = _compiler(fastmath={"reassoc", "contract"}, forceinline=True)
+compiled_sum = _compiler(fastmath={"reassoc", "contract"}, forceinline=True, _nrt=False)
 
 # For small helpers, which must melt into the calling loop if that is to use SIMD.
 compiled_inline = _compiler(fastmath={"contract"}, forceinline=True)

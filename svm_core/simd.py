@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.jit import compiled, compiled_inline, compiled_sum
+from svm_core.jit import compiled, compiled_inline, compiled_lean, compiled_sum
 
 NO_BID = np.iinfo(np.int64).min
 _MAGNITUDE_BITS = np.iinfo(np.int64).max
@@ -102,7 +102,7 @@ def _add_squared_differences(total: Floats, point: Floats, columns: Floats, star
             total[t] += (a[t] - pa) ** 2
 
 
-@compiled
+@compiled_lean
 def gaussians(points: Floats, columns: Floats, gamma: float, out: Floats) -> None:
     """out[i, j] = exp(−γ‖points[i] − columns[:, j]‖²).
 
@@ -120,7 +120,7 @@ def gaussians(points: Floats, columns: Floats, gamma: float, out: Floats) -> Non
                 row[t] = exp_negative(-gamma * row[t])
 
 
-@compiled
+@compiled_lean
 def gaussians_from_products(out: Floats, norms_a: Floats, norms_b: Floats, gamma: float) -> None:
     """Turn out[i, j] = aᵢ·bⱼ into exp(−γ‖aᵢ − bⱼ‖²), given the squared norms."""
     for i in range(len(out)):
@@ -145,7 +145,7 @@ def raise_affine(values: Floats, scale: float, shift: float, degree: int) -> Non
             bits >>= 1
 
 
-@compiled
+@compiled_lean
 def take_block(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
     """out = matrix[rows][:, columns]"""
     for i in range(len(rows)):

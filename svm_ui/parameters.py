@@ -14,8 +14,8 @@ MAX_POINTS = 2000
 
 @dataclass(frozen=True)
 class Parameter:
-    part: Literal["source", "model", "run", "view"]
-    """The part of a Scene that holds it."""
+    part: str
+    """The group of settings that holds it, such as a part of a Scene."""
     kind: Literal["choice", "flag", "integer", "linear", "log"]
     default: Any
     label: str

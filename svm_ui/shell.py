@@ -24,6 +24,7 @@ def _compile() -> None:
     for kernel in ("rbf", "poly"):
         SVC(kernel=kernel).fit(X, y)
     trace_smo(SVC(), X, y)[-1]
+    SVC().fit(*generate("moons", 1100, 0.3, 0)[0])  # Large enough for single-precision rows.
 
 
 @cache

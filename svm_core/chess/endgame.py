@@ -106,4 +106,4 @@ def into_triangle(positions: Ints) -> Ints:
     """
     files, ranks = (np.where(a[:, :1] > 3, 7 - a, a) for a in np.divmod(positions, 8))
     is_above = (np.sign(ranks - files) @ (4, 1, 2) > 0)[:, None]
-    return np.where(is_above, 8 * ranks + files, 8 * files + ranks)
+    return np.asarray(np.where(is_above, 8 * ranks + files, 8 * files + ranks))

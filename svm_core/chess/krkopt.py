@@ -17,9 +17,9 @@ from svm_core.chess.endgame import (
 )
 
 _OUTCOMES = (
-    "draw zero one two three four five six seven eight nine ten "  # noqa: SIM905
-    "eleven twelve thirteen fourteen fifteen sixteen"
-).split()
+    "draw", "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Krkopt:
         return np.where(self.depths == DRAW, 1, -1)
 
     def features(self, distances: bool = False) -> Floats:
-        """Each piece's file and rank, from 1 to 8; optionally also the king moves between pieces."""
+        """Each piece's file and rank, from 1 to 8; optionally also how far apart they are."""
         pieces = np.stack(np.divmod(self.positions.T, 8), axis=-1) + 1.0
         apart = [np.abs(a - b).max(axis=1) for a, b in combinations(pieces, 2) if distances]
         return np.column_stack([*pieces, *apart])

@@ -52,7 +52,7 @@ def _scaled_up(last: State, problem: DualProblem) -> Guess:
     coef, scores = last.coef, last.errors + problem.target
     growth = problem.upper.max() / last.upper.max()
     # Along this ray the dual is a parabola, with its peak at Σα / ‖w‖².
-    peak = max(1.0, (coef @ problem.target) / max(coef @ scores, 1e-100))
+    peak = max(1.0, float(coef @ problem.target) / max(float(coef @ scores), 1e-100))
     if peak < 1 + 0.3 * (growth - 1):
         return Guess(coef * peak, scores * peak - problem.target)
     # Overshooting the peak a little is worth it: the α's at C stay at C, as most of them should.

@@ -1,5 +1,7 @@
 """The bias b, which the dual leaves out."""
 
+import numpy as np
+
 from svm_core.jit import compiled
 from svm_core.solver.problem import State
 from svm_core.solver.selection import extremes
@@ -14,10 +16,10 @@ def bias(state: State, group: int) -> float:
     """
     coef, errors, lower, upper, groups = state
     total, free = 0.0, 0
-    for t in range(groups[group], groups[group + 1]):
-        if lower[t] < coef[t] < upper[t]:
-            total += errors[t]
-            free += 1
+    for t in range(np.uint64(groups[group]), np.uint64(groups[group + 1])):
+        is_free = (lower[t] < coef[t]) & (coef[t] < upper[t])
+        total += errors[t] * is_free
+        free += is_free
     if free:
         return -total / free
     i, j = extremes(state, group)

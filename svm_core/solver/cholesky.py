@@ -8,11 +8,11 @@ import math
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.jit import compiled
+from svm_core.jit import compiled_lean
 from svm_core.simd import dot
 
 
-@compiled
+@compiled_lean
 def solve_lower(R: Floats, size: int, vector: Floats) -> None:
     """vector = R⁻ᵀ vector"""
     whole = size - size % 4
@@ -32,14 +32,14 @@ def solve_lower(R: Floats, size: int, vector: Floats) -> None:
             vector[t] -= vector[k] * R[k, t]
 
 
-@compiled
+@compiled_lean
 def solve_upper(R: Floats, size: int, vector: Floats) -> None:
     """vector = R⁻¹ vector"""
     for k in range(size - 1, -1, -1):
         vector[k] = (vector[k] - dot(R[k, k + 1 : size], vector[k + 1 : size])) / R[k, k]
 
 
-@compiled
+@compiled_lean
 def append(R: Floats, size: int, column: Floats, least: float) -> float:
     """Border the matrix with `column` (size + 1 long, overwritten) and return the new pivot.
 
@@ -54,10 +54,11 @@ def append(R: Floats, size: int, column: Floats, least: float) -> float:
     return float(pivot)
 
 
-@compiled
-def remove(R: Floats, size: int, position: int) -> None:
+@compiled_lean
+def remove(R: Floats, size: int, position: int, spare: Floats) -> None:
     """Delete one variable: close the gap, and rotate its row into the rows below."""
-    spare = R[position, position + 1 : size].copy()
+    for t in range(size - position - 1):
+        spare[t] = R[position, position + 1 + t]
     for k in range(position):
         row = R[k, position:size]
         for t in range(len(row) - 1):

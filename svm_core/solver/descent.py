@@ -51,7 +51,7 @@ class Descent:
                 smaller = gram.successor(gram.kernel, gram.X[rows[chosen]])
                 self.run(smaller, np.arange(len(chosen)), part, max(tol, gap / 50))
             else:
-                chosen, gain, newton_cost = self.pace.plan(gram, state, free, self.steps)
+                chosen, gain, newton_cost = self.pace.plan(gram, state, free, gap, self.steps)
                 part = state.take(chosen)
                 self._solve_block(gram, rows[chosen], part, max(tol, gap / gain), newton_cost)
             if not _publish(gram, rows, state, chosen, part.coef):
@@ -78,9 +78,9 @@ def _publish(gram: Gram, rows: Ints, state: State, chosen: Ints, coef: Floats) -
 
 def _worth_shrinking(gram: Gram, state: State, free: int) -> bool:
     """Whether long rows are being computed again and again for the sake of a few variables."""
-    if gram.fits_in_memory or free > len(state.coef) / 3:
+    if free > len(state.coef) / 3:
         return False
-    return gram.rows_computed > 1.5 * int(np.count_nonzero(state.coef)) + 1000
+    return gram.rows_recomputable > 1.5 * int(np.count_nonzero(state.coef)) + 1000
 
 
 def _lost_in_rounding(gram: Gram, rows: Ints, state: State) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.kernels import CHUNK_VALUES, Kernel, Linear, chunks, looks_indefinite
-from svm_core.simd import add_rows
+from svm_core.kernels import Kernel, Linear, chunks, looks_indefinite
+from svm_core.solver.row_cache import RowCache
 
 MEGABYTE = 2**20
 SMALLEST_BLOCK = 128
@@ -23,6 +23,7 @@ class Gram:
         self.megabytes = megabytes
         self._values = int(megabytes * MEGABYTE) // 8
         self._cache: RowCache | None = None
+        self._row_dtype: type = np.float64
         self._storage = np.empty(0)
 
     def __len__(self) -> int:
@@ -80,60 +81,32 @@ class Gram:
             return self.kernel.expand(self.X, self.X[rows], weights)
         if self._cache is None:
             needed = min(len(self) ** 2, max(len(self), self._values * 3 // 4))
-            self._cache = RowCache(self.kernel, self.X, self._reserve(needed))
+            self._cache = RowCache(self.kernel, self.X, self._reserve(needed).view(self._row_dtype))
         return self._cache.times(rows, weights)
 
     def successor(self, kernel: Kernel, X: Floats) -> "Gram":
         """Another matrix in our memory, which is quicker than fresh. Our rows are forgotten."""
         other = Gram(kernel, X, self.megabytes)
-        other._storage, self._cache = self._storage, None
+        other._storage, other._row_dtype, self._cache = self._storage, self._row_dtype, None
         return other
 
     @property
-    def rows_computed(self) -> int:
-        return self._cache.rows_computed if self._cache else 0
+    def rows_recomputable(self) -> int:
+        """How many rows have been computed, if the cache is too small to keep them all."""
+        cache = self._cache
+        return 0 if cache is None or cache.holds_everything else cache.rows_computed
 
-    @property
-    def fits_in_memory(self) -> bool:
-        return len(self) ** 2 <= self._values * 3 // 4
+    def allow_rounding(self, relative_error: float) -> bool:
+        """Cache rows in single precision if that is allowed, which halves the memory traffic.
 
-
-class RowCache:
-    """The most recently computed rows, in a ring: the newest overwrites the oldest."""
-
-    def __init__(self, kernel: Kernel, X: Floats, storage: Floats) -> None:
-        self._kernel, self._X = kernel, X
-        capacity = len(storage) // len(X)
-        self._ring = storage[: capacity * len(X)].reshape(capacity, len(X))
-        self._row_in_slot = np.full(capacity, len(X))  # len(X) stands for "none".
-        self._slot_of_row = np.full(len(X) + 1, -1)
-        self._next_slot = 0
-        self.rows_computed = 0
-
-    def times(self, rows: Ints, weights: Floats) -> Floats:
-        total = np.zeros(len(self._X))
-        slots = self._slot_of_row[rows]
-        held = slots >= 0
-        add_rows(total, self._ring, slots[held], weights[held])
-        rows, weights = rows[~held], weights[~held]
-        while len(rows):
-            slots = self._load(rows)
-            add_rows(total, self._ring, slots, weights[: len(slots)])
-            rows, weights = rows[len(slots) :], weights[len(slots) :]
-        return total
-
-    def _load(self, rows: Ints) -> Ints:
-        """Compute the first few of these rows, and return their slots."""
-        start = self._next_slot
-        chunk = max(64, CHUNK_VALUES // len(self._X))
-        stop = min(start + len(rows), start + chunk, len(self._ring))
-        rows, slots = rows[: stop - start], np.arange(start, stop)
-        self._kernel.fill(self._X[rows], self._X, self._ring[start:stop])
-        self._slot_of_row[self._row_in_slot[slots]] = -1
-        self._row_in_slot[slots], self._slot_of_row[rows] = rows, slots
-        self._next_slot = stop % len(self._ring)
-        self.rows_computed += len(rows)
-        return slots
+        Return whether the precision changed. Sums are always taken in double precision.
+        """
+        is_single = len(self) > 1024 and relative_error >= 2**-24 and 1e-9 < self.norms.max() < 1e9
+        dtype = np.float32 if is_single else np.float64
+        if dtype == self._row_dtype:
+            return False
+        self._row_dtype, self._cache = dtype, None
+        return True
 
 
 def require_finite(values: Floats) -> Floats:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svm_core.arrays import EPSILON, Floats, Ints
-from svm_core.jit import compiled
+from svm_core.jit import compiled, compiled_lean, compiled_sum
 from svm_core.simd import add_rows, add_scaled, dot
 from svm_core.solver import cholesky
 from svm_core.solver.problem import State
@@ -24,6 +24,8 @@ class Basis(NamedTuple):
 
     members: Ints
     R: Floats
+    scratch: Floats
+    """Room for a few vectors, so that a jump allocates nothing."""
     anchor: int
     """Feature space is seen from this point. Moves sum to 0, so that changes only rounding."""
     lift: float
@@ -35,8 +37,9 @@ def newton(K: Floats, state: State, tol: float, max_jumps: int) -> int:
     """Jump until no pair violates by tol, or jumping stops helping. Return the jumps made."""
     basis, size = _first_basis(K, state)
     for jumps in range(max_jumps):
-        direction = _direction(state, basis, size)
-        blocker, moved = _jump(K, state, basis.members[:size], direction)
+        direction = basis.scratch[0, :size]
+        _aim(direction, state, basis)
+        blocker, moved = _jump(K, state, basis.members[:size], direction, basis.scratch[1])
         if blocker >= 0:
             size = _drop(basis, size, blocker)
             continue
@@ -65,7 +68,7 @@ def _first_basis(K: Floats, state: State) -> tuple[Basis, int]:
     for t in range(len(coef)):
         spread += abs(K[t, t] - 2 * K[anchor, t] + K[anchor, anchor])
     lift = max(spread / len(coef), 1e-100)
-    basis = Basis(np.empty(len(K), np.int64), np.empty_like(K), anchor, lift)
+    basis = Basis(np.empty(len(K), np.int64), np.empty_like(K), np.empty((4, len(K))), anchor, lift)
     size = 0
     for t in range(len(coef)):
         if lower[t] < coef[t] < upper[t] and _admit(K, basis, size, t):
@@ -73,7 +76,7 @@ def _first_basis(K: Floats, state: State) -> tuple[Basis, int]:
     return basis, size
 
 
-@compiled
+@compiled_lean
 def _is_member(basis: Basis, size: int, t: int) -> bool:
     found = False
     for k in range(size):
@@ -81,12 +84,12 @@ def _is_member(basis: Basis, size: int, t: int) -> bool:
     return found
 
 
-@compiled
+@compiled_lean
 def _admit(K: Floats, basis: Basis, size: int, t: int) -> bool:
     """Put t in the next place of the basis. Return whether it is independent of the others."""
-    members, R, anchor, lift = basis
+    members, R, scratch, anchor, lift = basis
     members[size] = t
-    column = np.empty(size + 1)
+    column = scratch[0, : size + 1]
     for k in range(size + 1):
         s = members[k]
         column[k] = (K[t, s] - K[anchor, s]) - (K[t, anchor] - K[anchor, anchor]) + lift
@@ -94,70 +97,71 @@ def _admit(K: Floats, basis: Basis, size: int, t: int) -> bool:
     return bool(cholesky.append(R, size, column, rounding) > 1000 * rounding)
 
 
-@compiled
+@compiled_lean
 def _drop(basis: Basis, size: int, position: int) -> int:
-    cholesky.remove(basis.R, size, position)
+    cholesky.remove(basis.R, size, position, basis.scratch[0])
     for k in range(position, size - 1):
         basis.members[k] = basis.members[k + 1]
     return size - 1
 
 
-@compiled
-def _direction(state: State, basis: Basis, size: int) -> Floats:
-    """The move that makes the errors equal within each group, and keeps each group's sum."""
+@compiled_lean
+def _aim(direction: Floats, state: State, basis: Basis) -> None:
+    """Find the move that makes the errors equal within each group, and keeps each group's sum."""
+    size = len(direction)
     members, groups = basis.members[:size], state.groups
-    direction = np.empty(size)
     for k in range(size):
         direction[k] = -state.errors[members[k]]
     _centre(direction, members, groups)
     cholesky.solve_lower(basis.R, size, direction)
 
     # In these coordinates each fixed sum forbids one direction: project it out (Gram–Schmidt).
-    forbidden = np.zeros((len(groups) - 1, size))
     for group in range(len(groups) - 1):
-        normal = forbidden[group]
+        normal = basis.scratch[2 + group, :size]
         for k in range(size):
-            normal[k] = groups[group] <= members[k] < groups[group + 1]
+            normal[k] = (groups[group] <= members[k]) & (members[k] < groups[group + 1])
         cholesky.solve_lower(basis.R, size, normal)
         for earlier in range(group):
-            _project_out(normal, forbidden[earlier])
+            _project_out(normal, basis.scratch[2 + earlier, :size])
         _project_out(direction, normal)
 
     cholesky.solve_upper(basis.R, size, direction)
     _centre(direction, members, groups)  # Rounding must not leak into the sums.
-    return direction
 
 
-@compiled
+@compiled_lean
 def _project_out(vector: Floats, normal: Floats) -> None:
     length = dot(normal, normal)
     if length > 0:
         add_scaled(vector, -dot(vector, normal) / length, normal)
 
 
-@compiled
+@compiled_sum
 def _centre(values: Floats, members: Ints, groups: Ints) -> None:
     """Subtract from each value the mean of its group."""
     for group in range(len(groups) - 1):
         start, stop = groups[group], groups[group + 1]
         total, count = 0.0, 0
         for k in range(len(values)):
-            inside = start <= members[k] < stop
+            inside = (start <= members[k]) & (members[k] < stop)
             total += values[k] if inside else 0.0
             count += inside
+        mean = total / count
         for k in range(len(values)):
-            values[k] -= total / count if start <= members[k] < stop else 0.0
+            values[k] -= mean if (start <= members[k]) & (members[k] < stop) else 0.0
 
 
-@compiled
-def _jump(K: Floats, state: State, members: Ints, direction: Floats) -> tuple[int, bool]:
+@compiled_lean
+def _jump(
+    K: Floats, state: State, members: Ints, direction: Floats, response: Floats
+) -> tuple[int, bool]:
     """Go to the best feasible point along a direction.
 
     Return the position of the member that met its bound, or −1, and whether anything moved.
     The length comes from K itself, so an inexact factor costs time but never correctness.
     """
     coef, errors, lower, upper, _ = state
-    response = np.zeros(len(errors))
+    response[:] = 0.0
     add_rows(response, K, members, direction)
 
     slope = curvature = 0.0

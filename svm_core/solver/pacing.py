@@ -24,12 +24,13 @@ class Style(NamedTuple):
     newton_cost: float
     """As a multiple of the cube of the number of free variables."""
     sweeps: int
+    """How many passes over the free variables may go by without halving the violation."""
 
 
 # Far from the optimum most variables have yet to move, and an exact answer for a few is wasted.
-COLD = Style(luck=0.9, gain=10, newton_cost=0.5, sweeps=6)
+COLD = Style(luck=0.9, gain=10, newton_cost=0.5, sweeps=4)
 # Near it, the first working set may be the last, and Newton needs few jumps.
-WARM = Style(luck=0.5, gain=1000, newton_cost=0.005, sweeps=30)
+WARM = Style(luck=0.5, gain=1000, newton_cost=0.01, sweeps=8)
 
 
 class Round(NamedTuple):
@@ -42,8 +43,11 @@ class Round(NamedTuple):
 class Pace:
     style: Style
     _swept: int = 0
+    _gap_to_beat: float = np.inf
 
-    def plan(self, gram: Gram, state: State, free: int, seed: int) -> Round:
+    def plan(self, gram: Gram, state: State, free: int, gap: float, seed: int) -> Round:
+        if gap < self._gap_to_beat:
+            self._swept, self._gap_to_beat = 0, gap / 2
         size, style = len(state.coef), self.style
         # Only when the free variables need it, give up the row cache and Newton for room.
         is_crowded = free + CANDIDATES > gram.largest_factored_block

@@ -59,10 +59,13 @@ def solve(
     """
     norms = gram.norms[problem.rows]
     ladder = _Ladder(problem, norms, max(tol, 1e-5) / 4)
+    precision_changed = gram.allow_rounding(EPSILON * tol / 4 / (ladder.worst_noise + 1e-300))
     pace = Pace(WARM)
     if guess is None or not ladder.is_at_top:
         pace = Pace(COLD)
         guess = Guess(problem.start.copy(), errors_at(problem, gram, problem.start))
+    elif precision_changed:
+        guess.errors[:] = errors_at(problem, gram, guess.coef)
     state = problem.state(*guess)
 
     def interrupted() -> bool:
@@ -125,6 +128,8 @@ class _Ladder:
         widths = self._upper - self._lower
         widest = widths.max()
         worst_noise = rounding_noise(widths / widest, norms, norms.max())
+        self.worst_noise = math.inf if self.is_endless else worst_noise * float(widest)
+        """The rounding noise if every variable sat at its requested bound."""
         safe = _power_of_two_below(allowed_noise / worst_noise, widest)
         # A start other than 0 fixes sums that lower bounds might not be able to reach.
         self.share = 1.0 if problem.start.any() else min(safe, self._top)

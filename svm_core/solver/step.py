@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from svm_core.arrays import EPSILON, Floats
-from svm_core.jit import compiled
+from svm_core.jit import compiled, compiled_inline
 from svm_core.solver.problem import State
 
 # With no upward curvature the best point is an end of the segment. Dividing by this in
@@ -46,7 +46,7 @@ def pair_step(K: Floats, state: State, i: int, j: int) -> Step:
     return Step(eta, low, high, unclipped)
 
 
-@compiled
+@compiled_inline
 def snap(value: float, lower: float, upper: float, size: float) -> float:
     """Put a value exactly on its bound if only rounding, in numbers of this size, keeps it off."""
     rounding = 8 * EPSILON * size

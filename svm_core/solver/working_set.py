@@ -26,7 +26,7 @@ def choose(state: State, candidates: int, keep_free: bool, luck: float, seed: in
     The very worst violators tend to be neighbours, and fixing one fixes them all. So `luck`,
     from 0 to 1, says how far a lottery may overrule the size of a violation.
     """
-    coef, errors, lower, upper, groups = state
+    coef, _, lower, upper, groups = state
     chosen = np.empty(len(coef), np.bool_)
     for t in range(len(coef)):
         chosen[t] = keep_free & (lower[t] < coef[t]) & (coef[t] < upper[t])
@@ -35,21 +35,38 @@ def choose(state: State, candidates: int, keep_free: bool, luck: float, seed: in
     for group in range(len(groups) - 1):
         members, b = slice(groups[group], groups[group + 1]), bias(state, group)
         for sign, bound in ((-1.0, upper), (1.0, lower)):
-            for t in range(len(coef)):
-                push = sign * (errors[t] + b)
-                push *= 1 - luck + luck * _ticket(t + seed) if push > 0 else 1.0
-                eagerness[t] = push if (coef[t] != bound[t]) & ~chosen[t] else -np.inf
+            _rate(eagerness, state, bound, chosen, sign, b, luck, seed)
             _mark_largest(eagerness[members], share, chosen[members])
     i, j, _, _ = most_violating_pair(state)
     chosen[i] = chosen[j] = True  # With this pair in, every round makes progress.
     return np.flatnonzero(chosen)
 
 
+@compiled
+def _rate(
+    out: Floats,
+    state: State,
+    bound: Floats,
+    chosen: Bools,
+    sign: float,
+    b: float,
+    luck: float,
+    seed: int,
+) -> None:
+    """How much each variable wants to move toward this bound; −∞ if it cannot, or is chosen."""
+    coef, errors = state.coef, state.errors
+    for t in range(len(out)):
+        push = sign * (errors[t] + b)
+        lucky = push * (1 - luck + luck * _ticket(t + seed))
+        out[t] = min(push, lucky) if (coef[t] != bound[t]) & ~chosen[t] else -np.inf
+
+
 @compiled_inline
 def _ticket(number: int) -> float:
     """A repeatable lottery ticket in [0, 1), which is small for most numbers."""
     turns = number * 0.6180339887498949
-    return float((turns - np.floor(turns)) ** 8)
+    square = (turns - np.floor(turns)) ** 2
+    return float(square * square * (square * square))
 
 
 @compiled

@@ -144,12 +144,14 @@ class Frame:
         readings, state = self.readings, self.state
         match self.scene.view.panel:
             case "alphas":
-                caption = _("Each point's α, its weight in f(x). Only support vectors have one.")
+                caption = _("Each point's α. Only support vectors have one.")
                 return *alpha_bars(readings), caption
             case "kkt":
                 count = int(readings.violators.sum())
-                caption = _("α against y·f: at the optimum all lie on the staircase. Violators (×): {count}",
-                            count=count)  # fmt: skip
+                caption = _(
+                    "α against y·f: KKT holds on the staircase. Violators (×): {count}",
+                    count=count,
+                )
                 return *kkt_staircase(readings), caption
             case "pair" if state and state.step and state.pair:
                 y_i, y_j = readings.y[list(state.pair)]

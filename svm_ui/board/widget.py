@@ -1,7 +1,6 @@
 """The board's Python half: operations change the Scene, and the Scene gives frames."""
 
 import time
-from functools import cache
 
 import numpy as np
 
@@ -12,11 +11,10 @@ from svm_ui.board.frames import Frame, frame_without_model
 from svm_ui.board.narration import KKT_CASES
 from svm_ui.board.strokes import Stroke
 from svm_ui.figures.board import HALO_LIMIT
-from svm_ui.figures.palette import PALETTE
 from svm_ui.figures.parts import Json
 from svm_ui.history import History
-from svm_ui.i18n import explain, language
-from svm_ui.live.channel import Op
+from svm_ui.i18n import language
+from svm_ui.live.widget import Op, Widget
 from svm_ui.parameters import PARAMETERS
 from svm_ui.scene import OPTIMUM, Scene
 from svm_ui.scene_json import from_json, to_json
@@ -25,25 +23,19 @@ FRAME_SECONDS = 0.08
 """A reply stops adding frames after this long, so that a gesture never waits behind them."""
 
 
-class Board:
+class Board(Widget):
     def __init__(self, scene: Scene) -> None:
         self.history = History(scene)
         self._stroke: Stroke | None = None
         self._wanted: list[int] | None = None
-        self._refusal: Json | None = None
 
     @property
     def scene(self) -> Scene:
         return self.history.scene
 
-    def handle(self, op: Op) -> None:
+    def apply(self, op: Op) -> None:
         self._wanted = op.get("want")
-        if op["type"] in ("set", "press"):
-            self._refusal = None
-        try:
-            self.history.change(self._after(op), op.get("gesture"))
-        except InputError as error:
-            self._refusal = {"op": op["n"], "text": explain(error)}
+        self.history.change(self._after(op), op.get("gesture"))
 
     def restore(self, memento: str) -> None:
         self.history = History(from_json(memento))
@@ -80,13 +72,15 @@ class Board:
         stroke, self._stroke = self._stroke, None
         return stroke.release(self.scene)
 
-    def parts(self) -> Json:
+    def markup(self) -> str:
+        return markup.render(
+            "board.html", parameters=PARAMETERS, kkt_cases=KKT_CASES, halo_limit=HALO_LIMIT
+        )
+
+    def display(self) -> Json:
         return {
-            "palette": PALETTE,
-            "markup": _markup(language.get()),
             "film": self._film(),
             "controls": self._controls(),
-            "refusal": self._refusal,
             "memento": to_json(self.scene.with_view(step=OPTIMUM, picked=None)),
         }
 
@@ -138,10 +132,3 @@ class Board:
 def _still(scene: Scene, reason: InputError) -> Json:
     frames = {OPTIMUM: frame_without_model(scene, reason)}
     return {"step": OPTIMUM, "last": None, "playable": False, "frames": frames}
-
-
-@cache
-def _markup(_language: str) -> str:
-    return markup.render(
-        "board.html", parameters=PARAMETERS, kkt_cases=KKT_CASES, halo_limit=HALO_LIMIT
-    )

@@ -11,27 +11,14 @@ import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from threading import RLock
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from svm_core import InputError
 from svm_ui.i18n import language
-
-Op = Mapping[str, Any]
-
-
-class Widget(Protocol):
-    def handle(self, op: Op) -> None:
-        """Act on one thing that the user did."""
-
-    def restore(self, memento: str) -> None:
-        """Take up from the "memento" part of an earlier session in the same browser tab."""
-
-    def parts(self) -> Mapping[str, object]:
-        """All that the browser should show now, in pieces that change independently."""
-
+from svm_ui.live.widget import Widget
 
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
 

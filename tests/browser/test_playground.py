@@ -158,7 +158,7 @@ def test_the_table_and_the_board_follow_each_other(visit):
     two_points(page)
     page.get_by_text("Edit the points as a table").click()
     grid = page.locator("[data-testid=stDataFrame] canvas").first
-    expect(grid.locator("[data-testid=glide-cell-0-1]")).to_be_attached()
+    expect(grid.locator("[data-testid=glide-cell-1-1]")).to_be_attached()
     grid.focus()
     page.keyboard.press("Enter")
     page.wait_for_timeout(200)
@@ -167,7 +167,7 @@ def test_the_table_and_the_board_follow_each_other(visit):
     page.keyboard.press("Enter")
     expect(text(page, "width")).to_have_text(re.compile(r"^(4|4\.0.|3\.9.)$"))
     page.locator(BOARD).click(position={"x": 50, "y": 50})
-    expect(grid.locator("[data-testid=glide-cell-0-2]")).to_be_attached()
+    expect(grid.locator("[data-testid=glide-cell-1-2]")).to_be_attached()
 
 
 def test_visitors_do_not_share_a_board(visit):

@@ -38,7 +38,7 @@ def test_cholesky_gains_and_loses_a_variable(position):
     A, R = root @ root.T, np.zeros((8, 8))
     for size in range(8):
         cholesky.append(R, size, A[size, : size + 1].copy(), 0.0)
-    cholesky.remove(R, 8, position)
+    cholesky.remove(R, 8, position, np.empty(8))
     rest = np.delete(np.arange(8), position)
     assert_allclose(R[:7, :7].T @ R[:7, :7], A[np.ix_(rest, rest)], atol=1e-12)
 

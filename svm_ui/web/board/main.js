@@ -1,6 +1,6 @@
 /** The board is a painter (frame → screen), a player (which frame) and an editor (pointer → ops). */
 
-import { Controls, showHints, showRefusal } from "../live/controls.js";
+import { Controls, showHints } from "../live/controls.js";
 import { Editor } from "./editor.js";
 import { listenToKeys } from "./keys.js";
 import { Painter } from "./painter.js";
@@ -31,7 +31,6 @@ export function connect(root, channel) {
     update(name, value) {
       if (name === "film") player.load(value);
       if (name === "controls") controls.update(value);
-      if (name === "refusal") showRefusal(root, value?.text ?? "");
     },
     settle() {
       controls.settle();

@@ -1,7 +1,7 @@
 /** Puts a frame from svm_ui/board/frames.py on the screen. */
 
-import { fill, find, findAll } from "../live/dom.js";
-import { Plot } from "../live/plot.js";
+import { fill, find, newestOnly } from "../live/dom.js";
+import { plotsIn } from "../live/plot.js";
 import { Hover } from "./hover.js";
 import { Shading } from "./shading.js";
 
@@ -19,9 +19,8 @@ import { Shading } from "./shading.js";
  */
 
 export class Painter {
-  /** @type {Frame | null} */ #waiting = null;
   /** @type {Frame | null} */ #latest = null;
-  #isPainting = false;
+  #paintNewest = newestOnly((/** @type {Frame} */ frame) => this.#paint(frame));
   #root;
   #board;
   #shading;
@@ -31,10 +30,7 @@ export class Painter {
   constructor(root) {
     this.#root = root;
     this.#board = find(root, ".board");
-    /** @type {Record<string, Plot>} */
-    this.plots = Object.fromEntries(
-      findAll(root, "[data-figure]").map((holder) => [holder.dataset.figure, new Plot(holder)]),
-    );
+    this.plots = plotsIn(root);
     this.#shading = new Shading(find(this.#board, "canvas"));
     this.#hover = new Hover(find(root, ".tooltip"), this.plots);
   }
@@ -43,21 +39,9 @@ export class Painter {
     return this.#root.isConnected;
   }
 
-  /** Frames that come faster than they can be painted give way to the newest. @param {Frame} frame */
-  async show(frame) {
-    if (frame === this.#latest) return;
-    this.#waiting = this.#latest = frame;
-    if (this.#isPainting) return;
-    this.#isPainting = true;
-    try {
-      while (this.#waiting) {
-        const next = this.#waiting;
-        this.#waiting = null;
-        await this.#paint(next);
-      }
-    } finally {
-      this.#isPainting = false;
-    }
+  /** @param {Frame} frame */
+  show(frame) {
+    if (frame !== this.#latest) this.#paintNewest((this.#latest = frame));
   }
 
   /** @param {Frame} frame */

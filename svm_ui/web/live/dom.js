@@ -26,3 +26,23 @@ let gestures = 0;
 
 /** A new name under which operations are undone together. */
 export const newGesture = () => `${performance.timeOrigin}-${++gestures}`;
+
+/**
+ * Wrap slow painting, so that values which come faster than it give way to the newest.
+ * @template T @param {(value: T) => Promise<unknown>} paint @returns {(value: T) => void}
+ */
+export function newestOnly(paint) {
+  /** @type {T[]} */
+  let waiting = [];
+  let isPainting = false;
+  return async (value) => {
+    waiting = [value];
+    if (isPainting) return;
+    isPainting = true;
+    try {
+      while (waiting.length) await paint(waiting.splice(0)[0]);
+    } finally {
+      isPainting = false;
+    }
+  };
+}

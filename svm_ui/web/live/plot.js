@@ -1,5 +1,6 @@
 /** One Plotly figure on the page, repainted as cheaply as each change allows. */
 
+import { findAll } from "./dom.js";
 import { coloured, theme } from "./theme.js";
 
 /** @typedef {{data: any[], layout: any}} Figure */
@@ -37,7 +38,7 @@ export class Plot {
     const before = this.#figure;
     this.#figure = figure ?? null;
     this.#element.hidden = !figure;
-    if (!figure) return;
+    if (!figure || same(before, figure)) return;
     if (!before || !this.#hasRoom || !haveSameFrame(before, figure)) return this.#redraw();
     const first = figure.data.findIndex((trace, k) => !same(before.data[k], trace));
     if (first < 0) return;
@@ -72,18 +73,22 @@ export class Plot {
     return { x, y };
   }
 
-  /** @param {PointerEvent} event @returns {[number, number]} */
+  /** @param {MouseEvent} event @returns {[number, number]} */
   pixelOf(event) {
     const { left, top } = this.holder.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   }
 
-  /** @param {PointerEvent} event @returns {[number, number] | null} */
+  /** @param {MouseEvent} event @returns {[number, number] | null} */
   dataAt(event) {
     const [scale, [x, y]] = [this.scale, this.pixelOf(event)];
     return scale && [scale.x.toData(x), scale.y.toData(y)];
   }
 }
+
+/** A Plot for each [data-figure], by name. @param {ParentNode} root @returns {Record<string, Plot>} */
+export const plotsIn = (root) =>
+  Object.fromEntries(findAll(root, "[data-figure]").map((e) => [e.dataset.figure, new Plot(e)]));
 
 /** @param {number[]} range @param {number[]} pixels */
 function linear([low, high], [start, end]) {
@@ -98,7 +103,8 @@ function linear([low, high], [start, end]) {
 /** Whether only the traces' contents differ. @param {Figure} a @param {Figure} b */
 function haveSameFrame(a, b) {
   const names = (/** @type {Figure} */ figure) => figure.data.map((trace) => trace.name);
-  return same(a.layout, b.layout) && same(names(a), names(b));
+  const canAnimate = b.data.every((trace) => trace.type === "scatter");
+  return canAnimate && same(a.layout, b.layout) && same(names(a), names(b));
 }
 
 /** @param {any} a @param {any} b @returns {boolean} */

@@ -1,6 +1,7 @@
 /** Joins a widget's modules to Streamlit's component lifecycle. */
 
 import { Channel } from "./channel.js";
+import { showRefusal } from "./controls.js";
 import { usePlotly } from "./plot.js";
 import { applyPalette } from "./theme.js";
 
@@ -77,6 +78,7 @@ class LiveWidget {
       changed = this.#parts;
     }
     for (const [name, value] of Object.entries(changed)) view.update(name, value);
+    if ("refusal" in changed) showRefusal(this.#root, changed.refusal?.text ?? "");
     if (this.#channel.isIdle) view.settle?.();
   }
 }

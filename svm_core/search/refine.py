@@ -1,0 +1,49 @@
+"""A coarse grid, then finer ones around the best cell so far."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svm_core.errors import InputError
+from svm_core.estimators.svc import SVC
+from svm_core.search.grid import Cell, Grid, grid_search
+
+# The ranges of Hsu, Chang and Lin's "A Practical Guide to Support Vector Classification".
+COARSE_LOG2_C = np.arange(-5.0, 16, 2)
+COARSE_LOG2_GAMMA = np.arange(-15.0, 4, 2)
+FINE_SIDE = 11
+MAX_ROUNDS = 6
+
+
+def cell_count(rounds: int) -> int:
+    return len(COARSE_LOG2_C) * len(COARSE_LOG2_GAMMA) + (rounds - 1) * FINE_SIDE**2
+
+
+def best_of(grids: Sequence[Grid]) -> Cell:
+    return max((cell for grid in grids for cell in grid.cells()), key=lambda cell: cell.merit)
+
+
+def refined_search(
+    estimator: SVC,
+    X: ArrayLike,
+    y: ArrayLike,
+    rounds: int = 2,
+    progress: Callable[[list[Grid]], None] = lambda grids: None,
+    **options: Any,
+) -> list[Grid]:
+    """One grid for each round. `options` go to `grid_search`, and should fix the folds."""
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise InputError("The number of rounds must be from 1 to {limit}.", limit=MAX_ROUNDS)
+    grids: list[Grid] = []
+
+    def report(grid: Grid) -> None:
+        progress([*grids, grid])
+
+    log2_C, log2_gamma = COARSE_LOG2_C, COARSE_LOG2_GAMMA
+    for _ in range(rounds):
+        grids.append(grid_search(estimator, X, y, log2_C, log2_gamma, progress=report, **options))
+        best, offsets = best_of(grids), np.linspace(-1, 1, FINE_SIDE) * (log2_C[1] - log2_C[0])
+        log2_C, log2_gamma = ((centre + offsets).round(9) for centre in best[:2])
+    return grids

@@ -1,0 +1,1 @@
+"""The chess page. Its browser half is web/chess."""

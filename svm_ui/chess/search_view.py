@@ -1,0 +1,93 @@
+"""What the page shows of a search and its result."""
+
+import numpy as np
+
+from svm_core.chess.experiment import Outcome
+from svm_core.search.grid import Grid
+from svm_core.search.refine import COARSE_LOG2_C, COARSE_LOG2_GAMMA, best_of, cell_count
+from svm_ui.chess.runs import Runs
+from svm_ui.chess.settings import SETTINGS
+from svm_ui.figures.heat_map import heat_map
+from svm_ui.figures.parts import Json
+from svm_ui.i18n import _
+from svm_ui.numerals import number, percent
+
+EMPTY_GRID = Grid(
+    COARSE_LOG2_C, COARSE_LOG2_GAMMA, np.full((len(COARSE_LOG2_C), len(COARSE_LOG2_GAMMA)), np.nan)
+)
+
+
+def search_view(runs: Runs) -> Json:
+    grids = runs.grids or (EMPTY_GRID,)
+    finished = sum(len(grid.cells()) for grid in grids)
+    total = cell_count(runs.plan.rounds if runs.plan else 1)
+    figures = {f"round-{k}": heat_map(grid) for k, grid in enumerate(grids, start=1)}
+    is_busy = bool(runs.search_job or runs.fit_job)
+    flags = [*figures, "busy" if is_busy else "idle"] + ["cells"] * bool(finished)
+    text = {"status": _status(runs, finished, total), "measure": _measure(runs)}
+    return {"figures": figures, "text": text, "flags": flags, "progress": finished / total}
+
+
+def _measure(runs: Runs) -> str:
+    if runs.plan is None:
+        return ""
+    return _(
+        "{measure} in percent, by 5-fold cross-validation on {rows} training rows (seed {seed}).",
+        measure=_(SETTINGS["scoring"].choices[runs.plan.scoring]),
+        rows=format(runs.plan.split.train_size, ","),
+        seed=runs.plan.split.seed,
+    )
+
+
+def _status(runs: Runs, finished: int, total: int) -> str:
+    if runs.search_job:
+        if runs.search_job.future.running() or finished:
+            return _("Solved {count} of {total} cells…", count=finished, total=total)
+        return _("Waiting for another visitor's search to finish…")
+    if runs.fit_job:
+        return _("Training and testing…")
+    if runs.found:
+        best = best_of(runs.found.grids)
+        return _(
+            "{total} cells in {seconds} s. The best is C = {C}, γ = {gamma}, with {score}.",
+            total=total,
+            seconds=format(runs.found.seconds, ".1f"),
+            C=number(best.C),
+            gamma=number(best.gamma),
+            score=percent(best.score, 2),
+        )
+    return _("Cancelled after {count} cells.", count=finished) if runs.plan else ""
+
+
+def outcome_text(outcome: Outcome, is_searchs_choice: bool) -> dict[str, str]:
+    model, split, curve = outcome.model, outcome.split, outcome.curve
+    facts = {
+        "C": number(model.C),
+        "gamma": number(model.gamma_),
+        "train": format(len(split.train), ","),
+        "seed": split.seed,
+        "features": model.n_features_in_,
+        "support": format(len(model.support_), ","),
+        "test": format(len(split.test), ","),
+    }
+    story = _(
+        "C = {C}, γ = {gamma}, trained on {train} rows (seed {seed}) of {features} features, with "
+        "{support} support vectors. Tested on the other {test}.",
+        **facts,
+    )
+    origin = _("Chosen by cross-validation, which never saw the test rows.")
+    if not is_searchs_choice:
+        origin = _(
+            "Your own choice. Do not let these test results choose the model: "
+            "the score of a model picked that way flatters it."
+        )
+    if not model.converged_:
+        origin = _("The solver stopped short of the optimum. Lower C.")
+    return {
+        "model": story,
+        "origin": origin,
+        "test-accuracy": percent(outcome.test_accuracy, 2),
+        "auc": format(curve.auc, ".4f"),
+        "eer": percent(curve.eer, 2),
+        "eer-threshold": _("at the threshold {value}", value=number(curve.eer_threshold)),
+    }

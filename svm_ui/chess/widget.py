@@ -1,0 +1,144 @@
+"""The chess page's Python half: it routes operations, and gathers the sections' displays."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+
+from svm_core import InputError
+from svm_core.chess import tables
+from svm_core.chess.experiment import Outcome, Split, draws_by_rule
+from svm_core.chess.krkopt import krkopt
+from svm_ui import markup
+from svm_ui.chess.explorer import OPENING, Explorer
+from svm_ui.chess.runs import Plan, Runs
+from svm_ui.chess.search_view import EMPTY_GRID, outcome_text, search_view
+from svm_ui.chess.settings import SETTINGS
+from svm_ui.figures.heat_map import nearest_cell
+from svm_ui.figures.parts import Json
+from svm_ui.live.widget import Op, Widget
+from svm_ui.numerals import DASH, percent
+from svm_ui.roc_panel import RocPanel
+
+
+class ChessLab(Widget):
+    def __init__(self) -> None:
+        self.values = {name: setting.default for name, setting in SETTINGS.items()}
+        self.runs = Runs()
+        self.explorer = Explorer()
+        self.panel: RocPanel | None = None
+        self._accuracies: dict[Plan, float] = {}
+        self._download: Json | None = None
+
+    @property
+    def plan(self) -> Plan:
+        """What Run would do now."""
+        values = self.values
+        split = Split(values["seed"], int(values["train_size"]), values["distances"])
+        return Plan(split, values["rounds"], values["scoring"])
+
+    def apply(self, op: Op) -> None:
+        outcome = self.runs.outcome
+        match op["type"]:
+            case "set":
+                self._set(op["name"], op["value"])
+            case "run":
+                self.runs.search(self.plan)
+            case "cancel":
+                self.runs.cancel()
+            case "train":
+                self.runs.fit(self.plan.split, self.values["C"], self.values["gamma"])
+            case "cell":
+                self._train_cell(op["round"], *op["at"])
+            case "threshold" if self.panel:
+                self.panel.apply(op)
+            case "touch" | "drop" | "previous-mistake" | "next-mistake":
+                self._explore(op, outcome)
+            case "download-scores" | "download-grid" | "downloaded":
+                self._download = self._file(op)
+
+    def _set(self, name: str, raw: object) -> None:
+        self.values[name] = SETTINGS[name].parse(raw)
+        if name == "distances":
+            self.runs.search(self.plan)
+
+    def _train_cell(self, round_index: int, x: float, y: float) -> None:
+        grids = self.runs.grids or (EMPTY_GRID,)
+        if round_index < len(grids) and (cell := nearest_cell(grids[round_index], x, y)):
+            plan = self.runs.plan or self.plan  # A cell means the rows that it was scored on.
+            self.runs.fit(plan.split, cell.C, cell.gamma)
+
+    def _explore(self, op: Op, outcome: Outcome | None) -> None:
+        if op["type"] == "touch":
+            self.explorer.touch(int(op["square"]))
+        elif op["type"] == "drop":
+            self.explorer.drop(int(op["square"]))
+        elif outcome:
+            self.explorer.browse(outcome, 1 if op["type"] == "next-mistake" else -1)
+
+    def _file(self, op: Op) -> Json | None:
+        runs = self.runs
+        if op["type"] == "download-scores" and runs.outcome:
+            return {"name": "krkopt-scores.csv", "text": tables.scores_csv(runs.outcome)}
+        if op["type"] == "download-grid" and runs.plan:
+            return {
+                "name": "krkopt-grid.csv",
+                "text": tables.grid_csv(runs.grids, runs.plan.scoring),
+            }
+        return None
+
+    def restore(self, memento: str) -> None:
+        try:
+            saved = json.loads(memento)
+            self.values = {name: setting.parse(saved[name]) for name, setting in SETTINGS.items()}
+        except (ValueError, TypeError, KeyError) as error:
+            raise InputError("The saved settings are damaged.") from error
+
+    def markup(self) -> str:
+        is_draw, by_rule = krkopt().y > 0, draws_by_rule()
+        return markup.render(
+            "chess.html",
+            settings=SETTINGS,
+            example=OPENING,
+            positions=format(len(is_draw), ","),
+            draws=format(is_draw.sum(), ","),
+            captures=format(by_rule.sum(), ","),
+            stalemates=int((is_draw & ~by_rule).sum()),
+            baseline=percent(float(np.mean(~is_draw)), 2),
+            rule=percent(float(np.mean(by_rule == is_draw)), 2),
+        )
+
+    def display(self) -> Json:
+        self._catch_up()
+        return {
+            "controls": {"values": self.values, "hidden": [], "enabled": {}},
+            "search": search_view(self.runs),
+            "result": self._result(),
+            "roc": self.panel.display() if self.panel else None,
+            "explorer": self.explorer.display(self.runs.outcome),
+            "download": self._download,
+            "memento": json.dumps(self.values),
+        }
+
+    def _catch_up(self) -> None:
+        runs, before = self.runs, self.runs.outcome
+        runs.collect()
+        if runs.found and runs.plan:
+            self._accuracies[runs.plan] = runs.found.outcome.test_accuracy
+        if runs.outcome and runs.outcome is not before:
+            model = runs.outcome.model
+            self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
+            self.panel = RocPanel(
+                runs.outcome.curve, 0, bool(self.panel and self.panel.from_labels)
+            )
+            self.explorer.forget_mistakes()
+
+    def _result(self) -> Json:
+        runs, plan, text = self.runs, self.plan, {}
+        for name, distances in (("plain", False), ("with-distances", True)):
+            twin = plan._replace(split=replace(plan.split, distances=distances))
+            text[name] = percent(self._accuracies[twin], 2) if twin in self._accuracies else DASH
+        if runs.outcome is None:
+            return {"text": text, "flags": ["no-model"]}
+        text |= outcome_text(runs.outcome, runs.is_searchs_choice)
+        return {"text": text, "flags": ["model"]}

@@ -1,0 +1,70 @@
+"""One round of a search: a cell for each C and γ."""
+
+import numpy as np
+
+from svm_core.arrays import Floats
+from svm_core.search.grid import Cell, Grid
+from svm_ui.figures.parts import Json, axis, figure, lines
+
+
+def heat_map(grid: Grid) -> Json:
+    """C goes up and γ across. A finished cell has its score in percent; the best is outlined."""
+    scores = grid.scores.copy()  # Other threads may be filling it in.
+    # The interesting differences are among the best cells, so colour follows the log of the error,
+    # and the worst few do not get to stretch the scale.
+    tones = -np.log10(np.maximum(1 - scores, 1e-4))
+    known = tones[np.isfinite(tones)]
+    low, high = np.percentile(known, (10, 100)).tolist() if known.size else (0, 1)
+    decimals = 1 if grid.log2_C[1] - grid.log2_C[0] > 1 else 2
+    texts = [[_percentage(score, decimals) for score in row] for row in scores]
+    traces = [
+        _cells("waiting", grid, np.zeros_like(scores), "$wash", "$wash"),
+        _cells("cells", grid, tones, "$cold", "$hot")
+        | {"zmin": low, "zmax": max(high, low + 0.01), "text": texts, "texttemplate": "%{text}"},
+    ]
+    if known.size:
+        traces.append(lines("best", _outline(grid, grid.best), "$negative", 4))
+    xaxis, yaxis = _exponent_axis(grid.log2_gamma, "log₂ γ"), _exponent_axis(grid.log2_C, "log₂ C")
+    return figure(traces, xaxis, yaxis, (54, 4, 4, 44))
+
+
+def _cells(name: str, grid: Grid, tones: Floats, low_colour: str, high_colour: str) -> Json:
+    return {
+        "type": "heatmap",
+        "name": name,
+        "x": grid.log2_gamma,
+        "y": grid.log2_C,
+        "z": list(tones),
+        "colorscale": [[0, low_colour], [1, high_colour]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+
+
+def nearest_cell(grid: Grid, x: float, y: float) -> Cell | None:
+    """The cell at these coordinates of the figure, if there is one."""
+    half = (grid.log2_C[1] - grid.log2_C[0]) / 2
+    i, j = np.abs(grid.log2_C - y).argmin(), np.abs(grid.log2_gamma - x).argmin()
+    cell = Cell(float(grid.log2_C[i]), float(grid.log2_gamma[j]), float(grid.scores[i, j]))
+    return cell if max(abs(cell.log2_C - y), abs(cell.log2_gamma - x)) <= half else None
+
+
+def _percentage(score: float, decimals: int) -> str:
+    return "" if np.isnan(score) else f"{100 * score:.{decimals}f}"
+
+
+def _edges(centres: Floats) -> Floats:
+    """From a cell's centre to its two sides."""
+    return np.array([-0.5, 0.5]) * float(centres[1] - centres[0])
+
+
+def _outline(grid: Grid, cell: Cell) -> Floats:
+    xs, ys = cell.log2_gamma + _edges(grid.log2_gamma), cell.log2_C + _edges(grid.log2_C)
+    return np.column_stack((xs[[0, 1, 1, 0, 0, 1]], ys[[0, 0, 1, 1, 0, 0]]))
+
+
+def _exponent_axis(centres: Floats, title: str) -> Json:
+    low, high = centres[[0, -1]] + 1.1 * _edges(centres)
+    ticks = centres[::2] if centres[1] - centres[0] < 1 else centres
+    return axis(low, high, title, tickvals=ticks.tolist(), tickangle=0, ticks="", showgrid=False)

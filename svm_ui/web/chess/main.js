@@ -1,0 +1,62 @@
+/** The chess page: it shows each part from svm_ui/chess/widget.py, and reports clicks. */
+
+import { Controls } from "../live/controls.js";
+import { fill, find, findAll } from "../live/dom.js";
+import { plotsIn } from "../live/plot.js";
+import { connectRocPanel } from "../roc/panel.js";
+import { connectChessboard } from "./chessboard.js";
+
+// Often enough to look live, and seldom enough to leave the cores to the search.
+const POLL_MS = 250;
+
+/** @type {import("../live/start.js").Connect} */
+export function connect(root, channel) {
+  const send = channel.send.bind(channel);
+  const controls = new Controls(root, send);
+  const maps = plotsIn(find(root, ".maps"));
+  Object.values(maps).forEach((plot, round) => {
+    plot.holder.onclick = (event) => {
+      const at = plot.dataAt(event);
+      if (at) send({ type: "cell", round, at });
+    };
+  });
+
+  let isBusy = false;
+  const poll = () => isBusy && channel.isIdle && root.isConnected && send({ type: "poll" });
+  const polling = setInterval(poll, POLL_MS);
+
+  /** @type {Record<string, (value: any) => void>} */
+  const show = {
+    controls: (state) => controls.update(state),
+    roc: connectRocPanel(find(root, ".roc-panel"), send),
+    explorer: connectChessboard(find(root, ".explorer .chessboard"), send),
+    search({ figures, flags, progress }) {
+      isBusy = flags.includes("busy");
+      find(root, "progress").value = progress;
+      for (const [name, plot] of Object.entries(maps)) plot.show(figures[name]);
+    },
+    download(file) {
+      if (!file) return;
+      save(file.name, file.text);
+      send({ type: "downloaded" });
+    },
+  };
+
+  return {
+    update(name, value) {
+      for (const section of findAll(root, `[data-part=${name}]`)) {
+        fill(section, value.text, value.flags ?? []);
+      }
+      show[name]?.(value);
+    },
+    settle: () => controls.settle(),
+    dispose: () => clearInterval(polling),
+  };
+}
+
+/** @param {string} name @param {string} text */
+function save(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
