@@ -3,17 +3,24 @@
 import numpy as np
 
 from svm_core.arrays import Floats
+from svm_core.jit import compiled_brief
 from svm_core.solver.problem import DualProblem
 
 
 def c_svc(signs: Floats, costs: Floats) -> DualProblem:
     """Maximise Σα − ½‖w‖² subject to 0 ≤ αᵢ ≤ costs[i] and Σαᵢyᵢ = 0."""
     count = len(signs)
+    lower, upper = _signed_bounds(signs, costs)
     return DualProblem(
         target=signs,
-        lower=np.where(signs > 0, 0.0, -costs),
-        upper=np.where(signs > 0, costs, 0.0),
+        lower=lower,
+        upper=upper,
         start=np.zeros(count),
         rows=np.arange(count),
         groups=np.array([0, count]),
     )
+
+
+@compiled_brief
+def _signed_bounds(signs: Floats, costs: Floats) -> tuple[Floats, Floats]:
+    return np.minimum(signs * costs, 0.0), np.maximum(signs * costs, 0.0)

@@ -28,7 +28,7 @@ def _compiler(**options: Any) -> Callable[[Function], Function]:
         config: Any = numba.config
         theirs, config.CACHE_DIR = config.CACHE_DIR, _CACHE_FOLDER
         try:
-            jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+            jit = numba.njit(**{"cache": True, "nogil": True, "error_model": "numpy"} | options)
             return cast(Function, jit(function))
         finally:
             config.CACHE_DIR = theirs
@@ -38,6 +38,10 @@ def _compiler(**options: Any) -> Callable[[Function], Function]:
 
 # Strict IEEE arithmetic: bounds may be infinite, and the solver compares with them exactly.
 compiled = _compiler(_nrt=True)
+
+# The same, for a function that is over in microseconds. It keeps Python's lock, because getting
+# that back from another thread would take longer.
+compiled_brief = _compiler(_nrt=True, nogil=False)
 
 # The same, for a function that makes no array. Without reference counting, a slice is free.
 compiled_lean = _compiler(_nrt=False)

@@ -7,10 +7,13 @@ import numpy as np
 from svm_core.arrays import Floats
 from svm_core.estimators.svc import SVC
 from svm_core.formulations import c_svc
+from svm_core.jit import compiled_brief
 from svm_core.search.folds import Fold, Scorer
+from svm_core.simd import dot
 from svm_core.solver.gram import Gram
-from svm_core.solver.problem import DualProblem, State
+from svm_core.solver.problem import State
 from svm_core.solver.solve import Guess, Solution, solve
+from svm_core.solver.step import snap
 
 
 def solve_column(
@@ -21,41 +24,47 @@ def solve_column(
     ascending_C: Floats,
     scorer: Scorer,
     checkpoint: Callable[[], None],
-) -> Iterator[tuple[float, bool]]:
-    """For each C: the mean held-out score, and whether every fold converged."""
+) -> Iterator[tuple[Floats, bool]]:
+    """For each C: each fold's held-out score, and whether all converged."""
     tol, max_steps = float(model.tol), int(model.max_iter)
     solutions: dict[int, Solution] = {}
     scores = np.zeros(len(folds))
-    for C in ascending_C:
+    for C, growth in zip(ascending_C, ascending_C / np.roll(ascending_C, 1), strict=True):
         for k, fold in enumerate(folds):
+            last, guess = solutions.get(k), None
             # With an indefinite kernel, a warm start would end at another optimum than `fit`.
-            last = None if gram.is_indefinite else solutions.get(k)
-            if last and _holds_for_larger_C(last):
-                continue
+            is_warm = last and last.converged and not gram.is_indefinite
+            if last and is_warm and not _is_any_at_C(last.state):
+                continue  # No α is held back, so the same α's satisfy KKT for every larger C.
             problem = c_svc(signs, C * fold.weights)
-            guess = _scaled_up(last.state, problem) if last and last.converged else None
+            if last and is_warm:
+                bounds = problem.lower + problem.upper
+                guess = Guess(*_scaled_up(last.state, signs, bounds, growth), last.is_single)
             now = solve(problem, gram, tol, max_steps, model.shrinking, guess, checkpoint)
             # The solver keeps every row's error up to date, so held-out scores come free.
             f = now.state.errors[fold.test] + signs[fold.test] + now.biases[0]
             solutions[k], scores[k] = now, scorer(signs[fold.test], f)
-        yield float(scores.mean()), all(solution.converged for solution in solutions.values())
+        yield scores.copy(), all(solution.converged for solution in solutions.values())
 
 
-def _holds_for_larger_C(solution: Solution) -> bool:
-    """Once no α is held back by C, the same α satisfies KKT for every larger C."""
-    coef, _, lower, upper, _ = solution.state
-    return solution.converged and not coef[coef == lower + upper].any()
+@compiled_brief
+def _is_any_at_C(state: State) -> bool:
+    found = False
+    for t, coef in enumerate(state.coef):
+        found |= (coef != 0) & (coef == state.lower[t] + state.upper[t])
+    return found
 
 
-def _scaled_up(last: State, problem: DualProblem) -> Guess:
-    """The last solution times a factor. That is feasible, and its errors need no kernel values."""
-    coef, scores = last.coef, last.errors + problem.target
-    growth = problem.upper.max() / last.upper.max()
+@compiled_brief
+def _scaled_up(last: State, target: Floats, bounds: Floats, growth: float) -> tuple[Floats, Floats]:
+    """The last solution times a factor, and its errors, which need no kernel values."""
+    coef, scores = last.coef.copy(), last.errors + target
     # Along this ray the dual is a parabola, with its peak at Σα / ‖w‖².
-    peak = max(1.0, float(coef @ problem.target) / max(float(coef @ scores), 1e-100))
-    if peak < 1 + 0.3 * (growth - 1):
-        return Guess(coef * peak, scores * peak - problem.target)
+    peak = max(1.0, dot(coef, target) / max(dot(coef, scores), 1e-100))
     # Overshooting the peak a little is worth it: the α's at C stay at C, as most of them should.
-    grown = np.clip(coef * growth, problem.lower, problem.upper)
-    grown = np.where(coef == last.lower + last.upper, problem.lower + problem.upper, grown)
-    return Guess(grown, scores * growth - problem.target)
+    factor = peak if peak < 1 + 0.3 * (growth - 1) else growth
+    for t in range(len(coef)):
+        coef[t] = snap(
+            coef[t] * factor, min(bounds[t], 0), max(bounds[t], 0), abs(coef[t]) * factor
+        )
+    return coef, scores * factor - target

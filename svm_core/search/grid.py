@@ -1,8 +1,9 @@
 """A grid of C and γ, every cell of it cross-validated."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from svm_core.arrays import Floats
 from svm_core.errors import Cancelled, InputError
@@ -86,9 +87,11 @@ def grid_search(
     folds = make_folds(model, posed, cv, scoring)
     Cs, gammas = _exponents("log2_C", log2_C), _exponents("log2_gamma", log2_gamma)
     grid = Grid(Cs, gammas, np.full((len(Cs), len(gammas)), np.nan))
-    jobs = min(effective_n_jobs(n_jobs), len(gammas))
-    ascending, points = np.argsort(Cs), posed.space.points
-    idle: SimpleQueue[Gram] = SimpleQueue()  # Each job's memory passes from column to column.
+    by_fold = np.full((*grid.scores.shape, len(folds)), np.nan)
+    converged = np.ones(by_fold.shape, dtype=bool)
+    jobs = min(effective_n_jobs(n_jobs), len(gammas) * len(folds))
+    ascending, points, signs = np.argsort(Cs), posed.space.points, posed.problem.target
+    idle: SimpleQueue[Gram] = SimpleQueue()  # Each job's memory passes from task to task.
     for _ in range(jobs):
         idle.put(Gram(posed.space.kernel, points, memory_mb / jobs))
 
@@ -96,24 +99,24 @@ def grid_search(
         if cancel():
             raise Cancelled
 
-    def fill_column(j: int) -> int:
-        kernel = model.kernel_with(posed.space, gamma=2.0 ** gammas[j])
-        gram = idle.get().successor(kernel, points)
-        signs, scorer, unfinished = posed.problem.target, SCORERS[scoring], 0
-        cells = solve_column(model, gram, signs, folds, 2.0 ** Cs[ascending], scorer, checkpoint)
+    def run_task(j: int, part: slice) -> None:
+        gram = idle.get().successor(model.kernel_with(posed.space, 2.0 ** gammas[j]), points)
+        column = solve_column(
+            model, gram, signs, folds[part], 2.0 ** Cs[ascending], SCORERS[scoring], checkpoint
+        )
         try:
-            for i, (score, converged) in zip(ascending, cells, strict=True):
-                grid.scores[i, j] = score
-                unfinished += not converged
-                progress(grid)
+            for i, result in zip(ascending, column, strict=True):
+                by_fold[i, j, part], converged[i, j, part] = result
+                if not np.isnan(score := by_fold[i, j].mean()):
+                    grid.scores[i, j] = score
+                    progress(grid)
         finally:
             idle.put(gram)
-        return unfinished
 
-    with threadpool_limits(1):  # The jobs are the parallelism.
-        # Large γ is the slowest, and should not be left for last while other jobs idle.
-        columns = (delayed(fill_column)(j) for j in np.argsort(-gammas))
-        unfinished = sum(Parallel(jobs, require="sharedmem")(columns))
+    with _blas().limit(limits=1):  # The jobs are the parallelism.
+        tasks = (delayed(run_task)(*task) for task in _tasks(gammas, len(folds), jobs))
+        Parallel(jobs, require="sharedmem")(tasks)
+    unfinished = int((~converged.all(axis=2)).sum())
     if unfinished:
         warnings.warn(
             f"The solver did not converge in {unfinished} cells. "
@@ -124,8 +127,24 @@ def grid_search(
     return grid
 
 
+def _tasks(gammas: Floats, folds: int, jobs: int) -> Iterator[tuple[int, slice]]:
+    """Columns and their folds, arranged so that the jobs finish together.
+
+    Large γ is the slowest and goes first. The last columns are shared out by folds.
+    """
+    for remaining, j in zip(range(len(gammas), 0, -1), np.argsort(-gammas), strict=True):
+        parts = min(jobs, folds) if remaining <= jobs else 1
+        yield from ((int(j), slice(first, None, parts)) for first in range(parts))
+
+
 def _exponents(name: str, values: ArrayLike) -> Floats:
     exponents = np.array(values, dtype=np.float64)
     if exponents.ndim != 1 or exponents.size == 0 or not (np.abs(exponents) <= 200).all():
         raise InputError("{name} must be a list of exponents from −200 to 200.", name=name)
     return exponents
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    """Finding the libraries takes longer than a small search."""
+    return ThreadpoolController()

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from svm_core.jit import compiled
+from svm_core.jit import compiled_brief
 from svm_core.solver.problem import State
 from svm_core.solver.selection import extremes
 
 
-@compiled
+@compiled_brief
 def bias(state: State, group: int) -> float:
     """The b that puts a group's free support vectors on their margin.
 

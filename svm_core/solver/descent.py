@@ -1,5 +1,6 @@
 """The outer loop: choose a working set, solve it, tell the other variables, repeat."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
@@ -7,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from svm_core.arrays import EPSILON, Floats, Ints
+from svm_core.jit import compiled_brief
 from svm_core.solver.gram import Gram
 from svm_core.solver.pacing import Pace
 from svm_core.solver.problem import State
@@ -21,9 +23,13 @@ def violation(state: State) -> float:
     return most_violating_pair(state)[3]
 
 
+@compiled_brief
 def rounding_noise(coef: Floats, norms: Floats, norm: float) -> float:
     """How far rounding blurs Σⱼ coefⱼK(xⱼ, x), for an x of this norm in feature space."""
-    return EPSILON * float(np.linalg.norm(coef * norms)) * norm
+    total = 0.0
+    for t in range(len(coef)):
+        total += (coef[t] * norms[t]) ** 2
+    return EPSILON * math.sqrt(total) * norm
 
 
 @dataclass
@@ -69,16 +75,31 @@ class Descent:
 
 def _publish(gram: Gram, rows: Ints, state: State, chosen: Ints, coef: Floats) -> bool:
     """Adopt new values for the chosen variables and update every error. False if none is new."""
-    change = coef - state.coef[chosen]
-    moved = change.nonzero()[0]
-    state.coef[chosen] = coef
-    state.errors[:] += gram.times(rows[chosen[moved]], change[moved])[rows]
-    return len(moved) > 0
+    moved_rows, changes = _adopt(state, rows, chosen, coef)
+    _add_by_row(state.errors, rows, gram.times(moved_rows, changes))
+    return len(changes) > 0
+
+
+# A round's bookkeeping is compiled too: while Python runs, a search's other threads must wait.
+@compiled_brief
+def _adopt(state: State, rows: Ints, chosen: Ints, coef: Floats) -> tuple[Ints, Floats]:
+    moved_rows, changes, moved = np.empty_like(chosen), np.empty_like(coef), 0
+    for k, t in enumerate(chosen):
+        moved_rows[moved], changes[moved] = rows[t], coef[k] - state.coef[t]
+        moved += coef[k] != state.coef[t]
+        state.coef[t] = coef[k]
+    return moved_rows[:moved], changes[:moved]
+
+
+@compiled_brief
+def _add_by_row(errors: Floats, rows: Ints, by_row: Floats) -> None:
+    for t in range(len(errors)):
+        errors[t] += by_row[np.uint64(rows[t])]
 
 
 def _worth_shrinking(gram: Gram, state: State, free: int) -> bool:
     """Whether long rows are being computed again and again for the sake of a few variables."""
-    if free > len(state.coef) / 3:
+    if not gram.rows_recomputable or free > len(state.coef) / 3:
         return False
     return gram.rows_recomputable > 1.5 * int(np.count_nonzero(state.coef)) + 1000
 

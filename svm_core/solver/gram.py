@@ -23,18 +23,18 @@ class Gram:
         self.megabytes = megabytes
         self._values = int(megabytes * MEGABYTE) // 8
         self._cache: RowCache | None = None
-        self._row_dtype: type = np.float64
+        self.is_single = False
         self._storage = np.empty(0)
 
     def __len__(self) -> int:
         return len(self.X)
 
-    @property
+    @cached_property
     def largest_factored_block(self) -> int:
         """The most rows of a block that, with its Cholesky factor, leaves the row cache alone."""
         return min(max(SMALLEST_BLOCK, math.isqrt(self._values // 8)), 2048)
 
-    @property
+    @cached_property
     def largest_block(self) -> int:
         return max(SMALLEST_BLOCK, math.isqrt(self._values * 3 // 4))
 
@@ -60,7 +60,7 @@ class Gram:
 
     def block(self, rows: Ints) -> Floats:
         """K[rows][:, rows]"""
-        points = np.asfortranarray(self.X[rows])
+        points = self.X.T.take(rows, axis=1).T  # Stays in column order, as kernels like it.
         if not self.largest_factored_block < len(rows) <= self.largest_block:
             return self.kernel(points, points)
         self._cache = None  # This block needs the rows' memory, until `times` takes it back.
@@ -81,13 +81,17 @@ class Gram:
             return self.kernel.expand(self.X, self.X[rows], weights)
         if self._cache is None:
             needed = min(len(self) ** 2, max(len(self), self._values * 3 // 4))
-            self._cache = RowCache(self.kernel, self.X, self._reserve(needed).view(self._row_dtype))
+            self._cache = RowCache(
+                self.kernel,
+                self.X,
+                self._reserve(needed).view(np.float32 if self.is_single else np.float64),
+            )
         return self._cache.times(rows, weights)
 
     def successor(self, kernel: Kernel, X: Floats) -> "Gram":
         """Another matrix in our memory, which is quicker than fresh. Our rows are forgotten."""
         other = Gram(kernel, X, self.megabytes)
-        other._storage, other._row_dtype, self._cache = self._storage, self._row_dtype, None
+        other._storage, other.is_single, self._cache = self._storage, self.is_single, None
         return other
 
     @property
@@ -96,17 +100,15 @@ class Gram:
         cache = self._cache
         return 0 if cache is None or cache.holds_everything else cache.rows_computed
 
-    def allow_rounding(self, relative_error: float) -> bool:
-        """Cache rows in single precision if that is allowed, which halves the memory traffic.
+    def allow_rounding(self, relative_error: float) -> None:
+        """Cache rows in single precision if that is allowed, which halves the memory traffic."""
+        is_single = relative_error >= 2**-24 and self._suits_single_precision
+        if is_single != self.is_single:
+            self.is_single, self._cache = is_single, None
 
-        Return whether the precision changed. Sums are always taken in double precision.
-        """
-        is_single = len(self) > 1024 and relative_error >= 2**-24 and 1e-9 < self.norms.max() < 1e9
-        dtype = np.float32 if is_single else np.float64
-        if dtype == self._row_dtype:
-            return False
-        self._row_dtype, self._cache = dtype, None
-        return True
+    @cached_property
+    def _suits_single_precision(self) -> bool:
+        return len(self) > 1024 and bool(1e-9 < self.norms.max() < 1e9)
 
 
 def require_finite(values: Floats) -> Floats:

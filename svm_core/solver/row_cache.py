@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svm_core.arrays import Floats, Ints
+from svm_core.jit import compiled
 from svm_core.kernels import CHUNK_VALUES, Kernel
 from svm_core.simd import add_rows
 
@@ -26,11 +27,7 @@ class RowCache:
         return len(self._ring) == len(self._X)
 
     def times(self, rows: Ints, weights: Floats) -> Floats:
-        total = np.zeros(len(self._X))
-        slots = self._slot_of_row[rows]
-        held = slots >= 0
-        add_rows(total, self._ring, slots[held], weights[held])
-        rows, weights = rows[~held], weights[~held]
+        total, rows, weights = _sum_held(self._ring, self._slot_of_row, rows, weights)
         while len(rows):
             slots = self._load(rows)
             add_rows(total, self._ring, slots, weights[: len(slots)])
@@ -52,3 +49,25 @@ class RowCache:
         self._next_slot = stop % len(self._ring)
         self.rows_computed += len(rows)
         return slots
+
+
+@compiled
+def _sum_held(
+    ring: NDArray[Any], slot_of_row: Ints, rows: Ints, weights: Floats
+) -> tuple[Floats, Ints, Floats]:
+    """The weighted sum of the rows that are in the ring, then the other rows and their weights."""
+    places, ordered = np.empty_like(rows), np.empty_like(weights)
+    held, missing = (
+        0,
+        len(rows),
+    )  # The first kind fills these from the front, the other from behind.
+    for k, row in enumerate(rows):
+        if slot_of_row[row] >= 0:
+            places[held], ordered[held] = slot_of_row[row], weights[k]
+            held += 1
+        else:
+            missing -= 1
+            places[missing], ordered[missing] = row, weights[k]
+    total = np.zeros(ring.shape[1])
+    add_rows(total, ring, places[:held], ordered[:held])
+    return total, places[held:], ordered[held:]

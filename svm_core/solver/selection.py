@@ -8,7 +8,7 @@ both a violation and room to move, the problem is solved.
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.jit import compiled
+from svm_core.jit import compiled, compiled_brief
 from svm_core.simd import NO_BID, bid, index_mask, winner
 from svm_core.solver.problem import State
 from svm_core.solver.step import FLAT
@@ -27,7 +27,7 @@ def extremes(state: State, group: int) -> tuple[int, int]:
     return winner(lowest, mask), winner(highest, mask)
 
 
-@compiled
+@compiled_brief
 def most_violating_pair(state: State) -> tuple[int, int, int, float]:
     """The steepest way down: i, j, their group, and their violation (0 at the optimum)."""
     worst = (-1, -1, 0, 0.0)

@@ -15,6 +15,7 @@ import numpy as np
 
 from svm_core.arrays import EPSILON, Floats
 from svm_core.errors import NotSeparableError
+from svm_core.jit import compiled_brief
 from svm_core.solver.bias import bias
 from svm_core.solver.descent import Descent, rounding_noise, violation
 from svm_core.solver.gram import Gram, require_finite
@@ -27,6 +28,8 @@ class Guess(NamedTuple):
 
     coef: Floats
     errors: Floats
+    is_single: bool = False
+    """Whether the errors come from single-precision kernel rows."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Solution:
     bound_share: float
     """1, or the share of the requested bounds that floating point could honour."""
     converged: bool
+    is_single: bool
 
     @property
     def biases(self) -> list[float]:
@@ -59,14 +63,14 @@ def solve(
     """
     norms = gram.norms[problem.rows]
     ladder = _Ladder(problem, norms, max(tol, 1e-5) / 4)
-    precision_changed = gram.allow_rounding(EPSILON * tol / 4 / (ladder.worst_noise + 1e-300))
+    gram.allow_rounding(EPSILON * tol / 4 / (ladder.worst_noise + 1e-300))
     pace = Pace(WARM)
     if guess is None or not ladder.is_at_top:
         pace = Pace(COLD)
         guess = Guess(problem.start.copy(), errors_at(problem, gram, problem.start))
-    elif precision_changed:
+    elif guess.is_single != gram.is_single:
         guess.errors[:] = errors_at(problem, gram, guess.coef)
-    state = problem.state(*guess)
+    state = problem.state(guess.coef, guess.errors)
 
     def interrupted() -> bool:
         checkpoint()
@@ -81,7 +85,10 @@ def solve(
             break
         state.errors[:] = errors_at(problem, gram, state.coef)
 
-    if rounding_noise(state.coef, norms, norms.max()) > tol / 1000:
+    if (
+        ladder.worst_noise > tol / 1000
+        and rounding_noise(state.coef, norms, norms.max()) > tol / 1000
+    ):
         # Updates in such large numbers may have drifted: trust only errors computed afresh.
         state.errors[:] = errors_at(problem, gram, state.coef)
         descent.run(gram, problem.rows, state, tol)
@@ -92,13 +99,21 @@ def solve(
         raise not_separable()
     gap = certain_violation(state, norms)
     share = ladder.share if pressed else 1.0
-    return Solution(state, descent.steps, gap, share, converged=gap < tol and not pressed)
+    return Solution(state, descent.steps, gap, share, gap < tol and not pressed, gram.is_single)
 
 
 def certain_violation(state: State, norms: Floats) -> float:
     """The worst KKT violation, or the rounding noise if that could hide a larger one."""
-    support_norm = norms[state.coef != 0].max(initial=0.0)
-    return max(violation(state), rounding_noise(state.coef, norms, support_norm))
+    return max(violation(state), _support_noise(state.coef, norms))
+
+
+@compiled_brief
+def _support_noise(coef: Floats, norms: Floats) -> float:
+    """The rounding noise in f at the support vector of largest norm."""
+    norm = 0.0
+    for t in range(len(coef)):
+        norm = max(norm, norms[t] * (coef[t] != 0))
+    return rounding_noise(coef, norms, norm)
 
 
 def errors_at(problem: DualProblem, gram: Gram, coef: Floats) -> Floats:
@@ -121,14 +136,15 @@ class _Ladder:
     def __init__(self, problem: DualProblem, norms: Floats, allowed_noise: float) -> None:
         self._norms, self._allowed_noise = norms, allowed_noise
         self._lower, self._upper = problem.lower, problem.upper
-        self.is_endless = bool(np.isinf(problem.upper - problem.lower).any())
+        widths = problem.upper - problem.lower
+        widest = float(widths.max())
+        self.is_endless = math.isinf(widest)
         if self.is_endless:
             self._lower, self._upper = np.sign(problem.lower), np.sign(problem.upper)
+            widths, widest = self._upper - self._lower, 1.0
         self._top = math.inf if self.is_endless else 1.0
-        widths = self._upper - self._lower
-        widest = widths.max()
         worst_noise = rounding_noise(widths / widest, norms, norms.max())
-        self.worst_noise = math.inf if self.is_endless else worst_noise * float(widest)
+        self.worst_noise = math.inf if self.is_endless else worst_noise * widest
         """The rounding noise if every variable sat at its requested bound."""
         safe = _power_of_two_below(allowed_noise / worst_noise, widest)
         # A start other than 0 fixes sums that lower bounds might not be able to reach.
@@ -139,6 +155,8 @@ class _Ladder:
         return self.share == self._top
 
     def confine(self, state: State) -> State:
+        if self.is_at_top:
+            return state._replace(lower=self._lower, upper=self._upper)
         return state._replace(lower=self._lower * self.share, upper=self._upper * self.share)
 
     def is_pressed(self, state: State) -> bool:
@@ -162,7 +180,7 @@ class _Ladder:
         """Raise the bounds, and the solution with them, if that is both needed and safe."""
         if not self.is_pressed(state):
             return False
-        noise = rounding_noise(state.coef, self._norms, self._norms[state.coef != 0].max())
+        noise = _support_noise(state.coef, self._norms)
         factor = min(_power_of_two_below(self._allowed_noise, noise), 1024, self._top / self.share)
         if factor < 2:
             return False

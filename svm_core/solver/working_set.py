@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
-from svm_core.jit import compiled, compiled_inline
+from svm_core.jit import compiled, compiled_brief, compiled_inline
 from svm_core.solver.bias import bias
 from svm_core.solver.newton import newton
 from svm_core.solver.problem import State
@@ -11,7 +11,7 @@ from svm_core.solver.selection import most_violating_pair
 from svm_core.solver.smo import smo
 
 
-@compiled
+@compiled_brief
 def count_free(state: State) -> int:
     free = 0
     for t in range(len(state.coef)):

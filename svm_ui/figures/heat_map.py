@@ -56,7 +56,8 @@ def _percentage(score: float, decimals: int) -> str:
 
 def _edges(centres: Floats) -> Floats:
     """From a cell's centre to its two sides."""
-    return np.array([-0.5, 0.5]) * float(centres[1] - centres[0])
+    step = centres[1] - centres[0]
+    return np.array([-step / 2, step / 2])
 
 
 def _outline(grid: Grid, cell: Cell) -> Floats:

@@ -7,9 +7,8 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.roc import Roc
-from svm_ui.figures.parts import Json, axis, figure, labels, lines, markers, round_up
+from svm_ui.figures.parts import Json, axis, figure, lines, markers, round_up
 from svm_ui.i18n import _
-from svm_ui.numerals import percent
 
 _MARGIN = (58, 12, 8, 44)
 _BINS = 60
@@ -26,7 +25,10 @@ def _overlap_range(curve: Roc) -> tuple[float, float]:
     """Where the classes meet, and as much again around it. Far scores would squash that."""
     lowest_positive = curve.thresholds[np.argmax(curve.tpr == 1)]
     highest_negative = curve.thresholds[np.argmax(curve.fpr > 0)]
-    low, high = min(lowest_positive, highest_negative, -1), max(lowest_positive, highest_negative, 1)
+    low, high = (
+        min(lowest_positive, highest_negative, -1),
+        max(lowest_positive, highest_negative, 1),
+    )
     least, most = score_range(curve)
     return float(max(least, low - (high - low) / 2)), float(min(most, high + (high - low) / 2))
 

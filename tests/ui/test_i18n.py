@@ -5,6 +5,7 @@ from babel.messages.pofile import read_po
 
 from svm_ui import i18n
 from svm_ui.board.widget import Board
+from svm_ui.chess.widget import ChessLab
 from svm_ui.locale.extract import extract
 from svm_ui.parameters import PARAMETERS
 from svm_ui.scene import Scene, Source
@@ -52,3 +53,15 @@ def test_all_of_the_boards_words_are_translatable(bracketed, panel):
     texts = [text for frame in parts["film"]["frames"].values() for text in frame["text"].values()]
     assert "⟦" in parts["markup"]
     assert not untranslated(" ".join([words_of(parts["markup"]), parts["refusal"]["text"], *texts]))
+
+
+def test_all_of_the_chess_pages_words_are_translatable(bracketed):
+    lab = ChessLab()
+    lab.values |= {"train_size": "500", "rounds": 1}
+    lab.handle({"n": 1, "type": "run"})
+    lab.runs.search_job.future.result()
+    parts = lab.parts()
+    texts = [
+        t for name in ("search", "result", "roc", "explorer") for t in parts[name]["text"].values()
+    ]
+    assert not untranslated(" ".join([words_of(parts["markup"]), *texts]))

@@ -105,7 +105,7 @@ export async function start(plotlyUrl, kind) {
   const beside = (/** @type {string} */ path) => new URL(path, import.meta.url).href;
   const [{ connect }] = await Promise.all([
     import(`../${kind}/main.js`),
-    loadOnce("script", plotlyUrl).then(usePlotly),
+    loadOnce("script", plotlyUrl)?.then(usePlotly),
     loadOnce("link", beside("controls.css")),
     loadOnce("link", beside(`../${kind}/main.css`)),
   ]);

@@ -1,0 +1,48 @@
+from threading import Event
+
+import pytest
+
+from svm_core import InputError
+from svm_ui.jobs import Pool
+
+
+class Visitor:
+    pass
+
+
+@pytest.fixture
+def gate():
+    event = Event()
+    yield event
+    event.set()
+
+
+def test_identical_requests_share_a_run_that_outlives_one_cancel(gate):
+    pool, first, second = Pool(4), Visitor(), Visitor()
+    job = pool.join("same", lambda job: gate.wait(), first)
+    assert pool.join("same", lambda job: "never run", second) is job
+    pool.leave(job, first)
+    assert not job.is_abandoned()
+    del second
+    assert job.is_abandoned()
+
+
+def test_a_finished_or_abandoned_run_is_not_reused(gate):
+    pool, visitor = Pool(4), Visitor()
+    finished = pool.join("same", lambda job: 1, visitor)
+    finished.future.result()
+    abandoned = pool.join("same", lambda job: gate.wait(), visitor)
+    pool.leave(abandoned, visitor)
+    fresh = pool.join("same", lambda job: 3, visitor)
+    gate.set()
+    assert (abandoned is finished, fresh.future.result()) == (False, 3)
+
+
+def test_the_queue_is_bounded(gate):
+    pool, visitor = Pool(2), Visitor()
+    _, queued = (pool.join(key, lambda job: gate.wait(), visitor) for key in "ab")
+    with pytest.raises(InputError, match="busy"):
+        pool.join("c", lambda job: None, visitor)
+    pool.leave(queued, visitor)
+    assert queued.future.cancelled()
+    assert not pool.join("c", lambda job: None, visitor).future.done()
