@@ -40,6 +40,8 @@ def test_a_search_and_a_drawing_survive_a_visit_to_each_other(page):
     assert len(saved.value.path().read_text().splitlines()) == 232
     page.get_by_role("link", name="Playground").click()
     expect(board).to_have_attribute("data-points", "61")
+    board.click(position={"x": 80, "y": 40})
+    expect(board).to_have_attribute("data-points", "62")
 
 
 def test_cancel_frees_the_pool(page):

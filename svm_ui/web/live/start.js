@@ -110,8 +110,9 @@ export async function start(plotlyUrl, kind) {
     loadOnce("link", beside(`../${kind}/main.css`)),
   ]);
   return (/** @type {any} */ component) => {
-    const widget = widgets.get(component.key) ?? new LiveWidget(connect, kind);
-    widgets.set(component.key, widget);
+    // Not by `component.key`: that changes with every visit to the page.
+    const widget = widgets.get(kind) ?? new LiveWidget(connect, kind);
+    widgets.set(kind, widget);
     widget.render(component);
   };
 }
