@@ -1,6 +1,5 @@
 """The outer loop: choose a working set, solve it, tell the other variables, repeat."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
@@ -11,6 +10,7 @@ from svm_core.arrays import EPSILON, Floats, Ints
 from svm_core.jit import compiled_brief
 from svm_core.solver.gram import Gram
 from svm_core.solver.pacing import Pace
+from svm_core.solver.precision import rounding_noise
 from svm_core.solver.problem import State
 from svm_core.solver.selection import most_violating_pair
 from svm_core.solver.working_set import choose, count_free, solve_block
@@ -21,15 +21,6 @@ TRACE_CAP = 100_000
 
 def violation(state: State) -> float:
     return most_violating_pair(state)[3]
-
-
-@compiled_brief
-def rounding_noise(coef: Floats, norms: Floats, norm: float) -> float:
-    """How far rounding blurs Σⱼ coefⱼK(xⱼ, x), for an x of this norm in feature space."""
-    total = 0.0
-    for t in range(len(coef)):
-        total += (coef[t] * norms[t]) ** 2
-    return EPSILON * math.sqrt(total) * norm
 
 
 @dataclass
