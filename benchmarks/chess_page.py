@@ -21,9 +21,7 @@ def main() -> None:
     with chromium() as browser, serving(streamlit_run(ROOT / "app.py")) as url:
         chess = open_page(browser, f"{url}/chess", ".maps .js-plotly-plot")
         total = seconds_until(chess, "[data-op=run]", "[data-figure=rates] .js-line")
-        print(
-            f"From Run to the ROC panel: {total:.1f} s. The page says: {chess.inner_text(STATUS)}"
-        )
+        print(f"From Run to the ROC panel: {total:.1f} s. {chess.inner_text(STATUS)}")
 
         board = open_page(browser, url, f"{BOARD}[data-points]")
         board.click("details[data-control=seed] summary")

@@ -1,5 +1,7 @@
 """Errors and warnings that name their cause and cure."""
 
+from collections.abc import Callable
+
 
 class InputError(ValueError):
     """Bad input. The template and its values stay apart so that a UI can translate it."""
@@ -22,4 +24,14 @@ class IndefiniteKernelWarning(UserWarning):
 
 
 class Cancelled(Exception):
-    """The caller's cancel hook stopped a search."""
+    """The caller's cancel hook stopped the work."""
+
+
+def checkpoint_for(cancel: Callable[[], bool]) -> Callable[[], None]:
+    """A function for long work to call now and then, which raises once `cancel` says yes."""
+
+    def checkpoint() -> None:
+        if cancel():
+            raise Cancelled
+
+    return checkpoint

@@ -13,8 +13,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def _cache_folder() -> str:
     # Numba checks only the file that defines a function, and would miss an edited callee.
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    digest = hashlib.sha256(b"".join(text for text in sources if b"@compiled" in text))
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
     root = numba.config.CACHE_DIR or user_cache_path("svm-lab")
     return str(Path(root) / digest.hexdigest()[:16])
 

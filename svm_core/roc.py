@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from svm_core.arrays import Floats, Ints
@@ -101,7 +102,7 @@ def roc(y_true: ArrayLike, scores: ArrayLike) -> Roc:
             labels=labels.shape,
             scores=values.shape,
         )
-    if not np.isfinite(values).all() or (labels != labels).any():
+    if not np.isfinite(values).all() or pd.isna(labels).any():
         raise InputError("A label is missing, or a score is not a finite number.")
     classes = np.unique(labels)
     if len(classes) != 2:

@@ -13,7 +13,8 @@ from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.estimators.svc import SVC, Posed
 from svm_core.solver.descent import TRACE_CAP
-from svm_core.solver.gram import MEGABYTE, Gram, require_finite
+from svm_core.solver.gram import MEGABYTE, Gram
+from svm_core.solver.kernel_checks import require_finite
 from svm_core.solver.recorder import ENTRY, Log, Rule, record, replay
 from svm_core.solver.solve import certain_violation, errors_at, not_separable, solve
 

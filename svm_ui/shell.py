@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from svm_core import SVC, trace_smo
+from svm_core import SVC, grid_search, trace_smo
 from svm_core.datasets.plane import generate
 from svm_ui.i18n import _
 
@@ -24,7 +24,8 @@ def _compile() -> None:
     for kernel in ("rbf", "poly"):
         SVC(kernel=kernel).fit(X, y)
     trace_smo(SVC(), X, y)[-1]
-    SVC().fit(*generate("moons", 1100, 0.3, 0)[0])  # Large enough for single-precision rows.
+    # Enough rows to be cached in single precision.
+    grid_search(SVC(), *generate("moons", 1100, 0.3, 0)[0], [-1, 0], [0], cv=2)
 
 
 @cache

@@ -1,19 +1,23 @@
 """The classic exercise: from six coordinates, is the position a draw?"""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from time import perf_counter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
 from svm_core.chess.endgame import rook_hangs
 from svm_core.chess.krkopt import krkopt
-from svm_core.errors import InputError
+from svm_core.errors import InputError, checkpoint_for
 from svm_core.estimators.svc import SVC
 from svm_core.roc import Roc, roc
 from svm_core.search.grid import Grid
-from svm_core.search.refine import refined_search
+from svm_core.search.refine import best_of, refined_search
+
+Cancel = Callable[[], bool]
 
 FOLDS = 5
 TRAIN_SIZES = (200, 25_000)
@@ -78,13 +82,24 @@ class Outcome:
         return wrong[np.argsort(-np.abs(self.scores[wrong]))]
 
 
-def search(split: Split, rounds: int = 2, **options: Any) -> list[Grid]:
-    """Cross-validate on the training rows. `options` go to `refined_search`."""
-    return refined_search(SVC(), *split.training_set(), rounds, cv=FOLDS, **options)
+class Found(NamedTuple):
+    grids: list[Grid]
+    seconds: float
+    """The time that the search took, without the final fit."""
+    outcome: Outcome
 
 
-def train_and_test(split: Split, C: float, gamma: float) -> Outcome:
-    model = SVC(C=C, gamma=gamma).fit(*split.training_set())
+def run(split: Split, rounds: int = 2, cancel: Cancel = lambda: False, **options: Any) -> Found:
+    """Search on the training rows, then train and test the best. `options` go to the search."""
+    start = perf_counter()
+    grids = refined_search(SVC(), *split.training_set(), rounds, cv=FOLDS, cancel=cancel, **options)
+    seconds, best = perf_counter() - start, best_of(grids)
+    return Found(grids, seconds, train_and_test(split, best.C, best.gamma, cancel))
+
+
+def train_and_test(split: Split, C: float, gamma: float, cancel: Cancel = lambda: False) -> Outcome:
+    model = SVC(C=C, gamma=gamma)
+    model.fit_posed(model.pose(*split.training_set()), checkpoint_for(cancel))
     return Outcome(split, model, model.decision_function(split.features()))
 
 

@@ -1,4 +1,4 @@
-"""What every kernel estimator shares: its kernel, its call to the solver, and its f(x)."""
+"""What every kernel estimator shares: its kernel, its warnings, and its f(x)."""
 
 import warnings
 from collections.abc import Callable
@@ -14,7 +14,8 @@ from sklearn.utils.validation import validate_data
 from svm_core import kernels
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import IndefiniteKernelWarning, InputError
-from svm_core.solver.gram import Gram, require_finite, require_symmetric
+from svm_core.solver.gram import Gram
+from svm_core.solver.kernel_checks import require_finite, require_symmetric
 from svm_core.solver.solve import Solution
 
 KernelFunction = Callable[[Floats, Floats], Floats]
@@ -105,7 +106,7 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
                 "The kernel matrix is not positive semi-definite (PSD), so the solver's "
                 "optimum may be only a local one. Prefer the RBF kernel.",
                 IndefiniteKernelWarning,
-                stacklevel=3,
+                stacklevel=4,
             )
         if solution.bound_share < 1:
             reason = (
@@ -120,7 +121,7 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
                 "Standardise the features, or raise max_iter or tol."
             )
         if not solution.converged:
-            warnings.warn(reason, ConvergenceWarning, stacklevel=3)
+            warnings.warn(reason, ConvergenceWarning, stacklevel=4)
 
 
 def _middle(points: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """The support vector classifier."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -104,9 +104,13 @@ class SVC(ClassifierMixin, KernelMachine):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         if self.__sklearn_is_fitted__():
             del self.dual_coef_  # A failed refit must not leave half of the old model.
-        posed = self.pose(X, y, sample_weight)
+        return self.fit_posed(self.pose(X, y, sample_weight))
+
+    def fit_posed(self, posed: Posed, checkpoint: Callable[[], None] = lambda: None) -> Self:
+        """The rest of `fit`. `checkpoint` is called now and then, and may raise to abandon it."""
         gram = Gram(posed.space.kernel, posed.space.points, self.cache_size)
-        solution = solve(posed.problem, gram, float(self.tol), int(self.max_iter), self.shrinking)
+        tol, max_steps = float(self.tol), int(self.max_iter)
+        solution = solve(posed.problem, gram, tol, max_steps, self.shrinking, None, checkpoint)
 
         coef = solution.state.coef
         by_class = [(coef < 0).nonzero()[0], (coef > 0).nonzero()[0]]

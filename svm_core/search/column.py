@@ -29,17 +29,16 @@ def solve_column(
     tol, max_steps = float(model.tol), int(model.max_iter)
     solutions: dict[int, Solution] = {}
     scores = np.zeros(len(folds))
-    for C, growth in zip(ascending_C, ascending_C / np.roll(ascending_C, 1), strict=True):
+    for step, C in enumerate(ascending_C):
         for k, fold in enumerate(folds):
-            last, guess = solutions.get(k), None
+            problem, guess = c_svc(signs, C * fold.weights), None
             # With an indefinite kernel, a warm start would end at another optimum than `fit`.
-            is_warm = last and last.converged and not gram.is_indefinite
-            if last and is_warm and not _is_any_at_C(last.state):
-                continue  # No α is held back, so the same α's satisfy KKT for every larger C.
-            problem = c_svc(signs, C * fold.weights)
-            if last and is_warm:
-                bounds = problem.lower + problem.upper
-                guess = Guess(*_scaled_up(last.state, signs, bounds, growth), last.is_single)
+            if step > 0 and solutions[k].converged and not gram.is_indefinite:
+                last, growth = solutions[k], C / ascending_C[step - 1]
+                if not _is_any_at_C(last.state):
+                    continue  # No α is held back, so the same α's satisfy KKT for any larger C.
+                scaled = _scaled_up(last.state, signs, problem.lower, problem.upper, growth)
+                guess = Guess(*scaled, last.is_single)
             now = solve(problem, gram, tol, max_steps, model.shrinking, guess, checkpoint)
             # The solver keeps every row's error up to date, so held-out scores come free.
             f = now.state.errors[fold.test] + signs[fold.test] + now.biases[0]
@@ -51,12 +50,14 @@ def solve_column(
 def _is_any_at_C(state: State) -> bool:
     found = False
     for t, coef in enumerate(state.coef):
-        found |= (coef != 0) & (coef == state.lower[t] + state.upper[t])
+        found |= (coef != 0) & ((coef == state.lower[t]) | (coef == state.upper[t]))
     return found
 
 
 @compiled_brief
-def _scaled_up(last: State, target: Floats, bounds: Floats, growth: float) -> tuple[Floats, Floats]:
+def _scaled_up(
+    last: State, target: Floats, lower: Floats, upper: Floats, growth: float
+) -> tuple[Floats, Floats]:
     """The last solution times a factor, and its errors, which need no kernel values."""
     coef, scores = last.coef.copy(), last.errors + target
     # Along this ray the dual is a parabola, with its peak at Σα / ‖w‖².
@@ -64,7 +65,5 @@ def _scaled_up(last: State, target: Floats, bounds: Floats, growth: float) -> tu
     # Overshooting the peak a little is worth it: the α's at C stay at C, as most of them should.
     factor = peak if peak < 1 + 0.3 * (growth - 1) else growth
     for t in range(len(coef)):
-        coef[t] = snap(
-            coef[t] * factor, min(bounds[t], 0), max(bounds[t], 0), abs(coef[t]) * factor
-        )
+        coef[t] = snap(coef[t] * factor, lower[t], upper[t], abs(coef[t]) * factor)
     return coef, scores * factor - target

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -38,8 +39,8 @@ def make_folds(model: SVC, posed: Posed, cv: Any, scoring: str) -> list[Fold]:
             names=list(SCORERS),
         )
     codes = (posed.problem.target > 0).astype(np.int64)
-    if isinstance(cv, int):
-        _require_rows(model.classes_, codes, cv)
+    if isinstance(cv, Integral):
+        _require_rows(model.classes_, codes, int(cv))
     folds = []
     for train, test in check_cv(cv, codes, classifier=True).split(posed.X, model.classes_[codes]):
         train, test = (np.arange(len(codes))[rows] for rows in (train, test))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from queue import SimpleQueue
+from threading import Event
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
 from svm_core.arrays import Floats
-from svm_core.errors import Cancelled, InputError
+from svm_core.errors import InputError, checkpoint_for
 from svm_core.estimators.svc import SVC
 from svm_core.search.column import solve_column
 from svm_core.search.folds import SCORERS, make_folds
@@ -82,6 +83,8 @@ def grid_search(
     `progress` gets the grid after each cell, from the thread that finished it. `cancel` is asked
     many times a second, and if it says yes the search raises `Cancelled`.
     """
+    if not 0 < memory_mb < np.inf:
+        raise InputError("memory_mb must be a finite number above 0.")
     model = clone(estimator)
     posed = model.pose(X, y)
     folds = make_folds(model, posed, cv, scoring)
@@ -95,9 +98,8 @@ def grid_search(
     for _ in range(jobs):
         idle.put(Gram(posed.space.kernel, points, memory_mb / jobs))
 
-    def checkpoint() -> None:
-        if cancel():
-            raise Cancelled
+    has_ended = Event()  # After an error or Ctrl-C, the other threads must stop too.
+    checkpoint = checkpoint_for(lambda: has_ended.is_set() or cancel())
 
     def run_task(j: int, part: slice) -> None:
         gram = idle.get().successor(model.kernel_with(posed.space, 2.0 ** gammas[j]), points)
@@ -115,16 +117,22 @@ def grid_search(
 
     with _blas().limit(limits=1):  # The jobs are the parallelism.
         tasks = (delayed(run_task)(*task) for task in _tasks(gammas, len(folds), jobs))
-        Parallel(jobs, require="sharedmem")(tasks)
-    unfinished = int((~converged.all(axis=2)).sum())
+        try:
+            Parallel(jobs, require="sharedmem")(tasks)
+        finally:
+            has_ended.set()
+    _warn_about(unfinished=int((~converged.all(axis=2)).sum()))
+    return grid
+
+
+def _warn_about(unfinished: int) -> None:
     if unfinished:
         warnings.warn(
             f"The solver did not converge in {unfinished} cells. "
             "Standardise the features, lower C, or raise max_iter.",
             ConvergenceWarning,
-            stacklevel=2,
+            stacklevel=3,
         )
-    return grid
 
 
 def _tasks(gammas: Floats, folds: int, jobs: int) -> Iterator[tuple[int, slice]]:

@@ -21,6 +21,10 @@ def cell_count(rounds: int) -> int:
     return len(COARSE_LOG2_C) * len(COARSE_LOG2_GAMMA) + (rounds - 1) * FINE_SIDE**2
 
 
+def finished_count(grids: Sequence[Grid]) -> int:
+    return sum(int(np.isfinite(grid.scores).sum()) for grid in grids)
+
+
 def best_of(grids: Sequence[Grid]) -> Cell:
     return max((cell for grid in grids for cell in grid.cells()), key=lambda cell: cell.merit)
 
@@ -45,5 +49,5 @@ def refined_search(
     for _ in range(rounds):
         grids.append(grid_search(estimator, X, y, log2_C, log2_gamma, progress=report, **options))
         best, offsets = best_of(grids), np.linspace(-1, 1, FINE_SIDE) * (log2_C[1] - log2_C[0])
-        log2_C, log2_gamma = ((centre + offsets).round(9) for centre in best[:2])
+        log2_C, log2_gamma = (best.log2_C + offsets).round(9), (best.log2_gamma + offsets).round(9)
     return grids

@@ -13,7 +13,7 @@ from svm_core.solver.pacing import Pace
 from svm_core.solver.precision import rounding_noise
 from svm_core.solver.problem import State
 from svm_core.solver.selection import most_violating_pair
-from svm_core.solver.working_set import choose, count_free, solve_block
+from svm_core.solver.working_set import choose, count_free, solve_block, step_cost
 
 TRACE_CAP = 100_000
 """The most steps of plain SMO that a trace records, unless told otherwise."""
@@ -43,7 +43,7 @@ class Descent:
                 return
             free = count_free(state)
             if self.shrinking and _worth_shrinking(gram, state, free):
-                chosen = choose(state, max(free, len(rows) // 4), True, 0.0, 0)
+                chosen = choose(state, max(free, len(rows) // 4), keep_free=True, luck=0.0, seed=0)
                 part = state.take(chosen)
                 smaller = gram.successor(gram.kernel, gram.X[rows[chosen]])
                 self.run(smaller, np.arange(len(chosen)), part, max(tol, gap / 50))
@@ -60,7 +60,7 @@ class Descent:
         # An indefinite kernel has many local optima. Plain SMO finds the one that a trace shows.
         least_smo = TRACE_CAP - self.steps if gram.is_indefinite else 0
         # Come up for air about once a second, so that the caller can interrupt.
-        budget = min(self.max_steps - self.steps, max(TRACE_CAP, 10**9 // (len(rows) + 160)))
+        budget = min(self.max_steps - self.steps, 10**9 // step_cost(len(rows)))
         self.steps += solve_block(gram.block(rows), part, tol, least_smo, newton_cost, budget)
 
 

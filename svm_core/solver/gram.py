@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.errors import InputError
 from svm_core.kernels import Kernel, Linear, chunks, looks_indefinite
+from svm_core.solver.kernel_checks import require_finite, require_symmetric
 from svm_core.solver.row_cache import RowCache
 
 MEGABYTE = 2**20
@@ -15,7 +15,11 @@ SMALLEST_BLOCK = 128
 
 
 class Gram:
-    """K between all rows of X. A quarter of the budget is for blocks, the rest for whole rows."""
+    """K between all rows of X.
+
+    A quarter of the budget is for a block and its Cholesky factor. The rest is storage for cached
+    rows, or for one block that is too large to factor.
+    """
 
     def __init__(self, kernel: Kernel, X: Floats, megabytes: float) -> None:
         self.kernel = kernel
@@ -71,7 +75,7 @@ class Gram:
 
     def _reserve(self, values: int) -> Floats:
         if len(self._storage) < values:
-            self._storage = np.empty(0)  # Let go first, so as never to hold both.
+            self._storage = np.empty(0)  # Let go first, to keep the peak down.
             self._storage = np.empty(values)
         return self._storage[:values]
 
@@ -91,7 +95,8 @@ class Gram:
     def successor(self, kernel: Kernel, X: Floats) -> "Gram":
         """Another matrix in our memory, which is quicker than fresh. Our rows are forgotten."""
         other = Gram(kernel, X, self.megabytes)
-        other._storage, other.is_single, self._cache = self._storage, self.is_single, None
+        other._storage, other.is_single = self._storage, self.is_single
+        self._cache = None
         return other
 
     @property
@@ -109,21 +114,3 @@ class Gram:
     @cached_property
     def _suits_single_precision(self) -> bool:
         return len(self) > 1024 and bool(1e-9 < self.norms.max() < 1e9)
-
-
-def require_finite(values: Floats) -> Floats:
-    # The solver squares its errors, so values must stay well short of overflow.
-    if not np.abs(values).max(initial=0.0) < 1e100:
-        raise InputError(
-            "The kernel's values overflow or are not numbers. "
-            "Scale the features, or lower γ or the degree."
-        )
-    return values
-
-
-def require_symmetric(K: Floats) -> None:
-    """Compares Kv with Kᵀv, which reads a large matrix in order and copies none of it."""
-    probe = np.cos(np.arange(len(K)) ** 2.0)
-    left, right = probe @ K, K @ probe
-    if np.abs(left - right).max() > 1e-5 * (np.abs(right).max() + np.abs(K.diagonal()).max()):
-        raise InputError("The kernel matrix is not symmetric: K(x, z) must equal K(z, x).")

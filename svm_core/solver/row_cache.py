@@ -57,10 +57,8 @@ def _sum_held(
 ) -> tuple[Floats, Ints, Floats]:
     """The weighted sum of the rows that are in the ring, then the other rows and their weights."""
     places, ordered = np.empty_like(rows), np.empty_like(weights)
-    held, missing = (
-        0,
-        len(rows),
-    )  # The first kind fills these from the front, the other from behind.
+    # The first kind fills these from the front, the other from behind.
+    held, missing = 0, len(rows)
     for k, row in enumerate(rows):
         if slot_of_row[row] >= 0:
             places[held], ordered[held] = slot_of_row[row], weights[k]

@@ -8,7 +8,8 @@ from svm_core.arrays import EPSILON, Floats
 from svm_core.errors import NotSeparableError
 from svm_core.solver.bias import bias
 from svm_core.solver.descent import Descent, violation
-from svm_core.solver.gram import Gram, require_finite
+from svm_core.solver.gram import Gram
+from svm_core.solver.kernel_checks import require_finite
 from svm_core.solver.pacing import COLD, WARM, Pace
 from svm_core.solver.precision import Ladder, support_noise
 from svm_core.solver.problem import DualProblem, State
@@ -54,7 +55,9 @@ def solve(
     """
     norms = gram.norms[problem.rows]
     ladder = Ladder(problem, norms, max(tol, 1e-5) / 4)
-    gram.allow_rounding(EPSILON * tol / 4 / (ladder.worst_noise + 1e-300))
+    # Rounding may use up a quarter of tol. Double precision, of relative error ε, uses less.
+    headroom = tol / 4 / (ladder.worst_noise + 1e-300)
+    gram.allow_rounding(EPSILON * headroom)
     if not ladder.is_at_top:
         guess = None  # It may lie above the first rung.
     state = _first_state(problem, gram, guess)

@@ -88,6 +88,12 @@ def _mark_largest(values: Floats, count: int, marks: Bools) -> None:
             marks[t] = True
 
 
+@compiled_brief
+def step_cost(size: int) -> int:
+    """The time of a pair step, in units of one variable's share. Starting it costs about 160."""
+    return size + 160
+
+
 @compiled
 def solve_block(
     K: Floats, state: State, tol: float, least_smo: int, newton_cost: float, max_steps: int
@@ -101,9 +107,9 @@ def solve_block(
         # Switching once SMO has cost what Newton would is never far from the best choice.
         if (
             steps >= max(burst, least_smo)
-            and steps * (len(K) + 160) > newton_cost * count_free(state) ** 3
+            and steps * step_cost(len(K)) > newton_cost * count_free(state) ** 3
         ):
-            jumps = min(8 * len(K), 4 * 10**9 // len(K) ** 2)
+            jumps = min(8 * len(K), 4 * 10**9 // len(K) ** 2)  # About a second's worth.
             steps += newton(K, state, tol, min(jumps, max_steps - steps))
             return steps + smo(K, diagonal, state, tol, min(len(K), max_steps - steps))
         steps += smo(K, diagonal, state, tol, min(burst, max_steps - steps))

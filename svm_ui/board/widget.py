@@ -1,6 +1,7 @@
 """The board's Python half: operations change the Scene, and the Scene gives frames."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from svm_ui.figures.board import HALO_LIMIT
 from svm_ui.figures.parts import Json
 from svm_ui.history import History
 from svm_ui.i18n import language
+from svm_ui.live.channel import digest_of
 from svm_ui.live.widget import Op, Widget
 from svm_ui.parameters import PARAMETERS
 from svm_ui.scene import OPTIMUM, Scene
@@ -35,7 +37,12 @@ class Board(Widget):
 
     def apply(self, op: Op) -> None:
         self._wanted = op.get("want")
-        self.history.change(self._after(op), op.get("gesture"))
+        if op["type"] == "undo":
+            self.history.undo()
+        elif op["type"] == "redo":
+            self.history.redo()
+        else:
+            self.history.change(self._after(op), op.get("gesture"))
 
     def restore(self, memento: str) -> None:
         self.history = History(from_json(memento))
@@ -55,10 +62,6 @@ class Board(Widget):
                 return self.scene.with_view(step=int(op["step"]), picked=None)
             case "unpick":
                 return self.scene.with_view(picked=None)
-            case "undo":
-                self.history.undo()
-            case "redo":
-                self.history.redo()
         return self.scene
 
     def _after_pointer(self, op: Op) -> Scene:
@@ -101,10 +104,11 @@ class Board(Widget):
         """The frames that the player asked for, or else the current one."""
         scene, step = self.scene, self.scene.view.step
         # The player keeps its place while `run` is the same, and its frames while `look` is.
-        film: Json = {
-            "run": str(hash((scene.points, scene.model, scene.run))),
-            "look": str(hash((scene.with_view(step=OPTIMUM), language.get()))),
-        }
+        run = digest_of(
+            repr((scene.points.X.tobytes(), scene.points.y.tobytes(), scene.model, scene.run))
+        )
+        look = (run, scene.source, replace(scene.view, step=OPTIMUM), language.get())
+        film: Json = {"run": run, "look": digest_of(repr(look))}
         fit = solving.fit(scene.points, scene.model)
         try:
             if isinstance(fit, InputError):
@@ -112,7 +116,9 @@ class Board(Widget):
             trace = self._trace(fit)
         except InputError as error:
             return film | _still(scene, error)
-        last = None if trace is None else len(trace) - trace.converged
+        last = None
+        if trace:  # After an unfinished trace comes one more place, for the fast solver's result.
+            last = len(trace) - 1 if trace.converged else len(trace)
         frames, deadline = {}, time.perf_counter() + FRAME_SECONDS
         step = step if last is None else min(step, last)
         for wanted in [step] if self._wanted is None else self._wanted:

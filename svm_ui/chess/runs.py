@@ -1,16 +1,15 @@
 """One visitor's searches and fits, which run in pools shared with all the others."""
 
+import logging
 from dataclasses import dataclass
-from time import perf_counter
 from typing import NamedTuple
 
 from joblib import cpu_count
 
 from svm_core.chess import experiment
-from svm_core.chess.experiment import Outcome, Split
+from svm_core.chess.experiment import Found, Outcome, Split
 from svm_core.search.grid import Grid
-from svm_core.search.refine import best_of
-from svm_ui.jobs import Job, Pool
+from svm_ui.jobs import Job, Pool, Result
 
 # Single fits have their own queue, so that a click never waits behind someone's search.
 SEARCHES, FITS = Pool(most_queued=16), Pool(most_queued=64)
@@ -22,24 +21,15 @@ class Plan(NamedTuple):
     scoring: str
 
 
-class Found(NamedTuple):
-    grids: list[Grid]
-    seconds: float
-    outcome: Outcome
-
-
 def _search(plan: Plan, job: Job[Found]) -> Found:
-    start = perf_counter()
-    grids = experiment.search(
+    return experiment.run(
         plan.split,
         plan.rounds,
+        job.is_abandoned,
         scoring=plan.scoring,
         n_jobs=min(cpu_count(), 4),
         progress=lambda grids: setattr(job, "progress", grids),
-        cancel=job.is_abandoned,
     )
-    seconds, best = perf_counter() - start, best_of(grids)
-    return Found(grids, seconds, experiment.train_and_test(plan.split, best.C, best.gamma))
 
 
 @dataclass(eq=False)
@@ -51,6 +41,9 @@ class Runs:
     outcome: Outcome | None = None
     """The model on show: the search's best, or one that the visitor asked for."""
     is_searchs_choice: bool = False
+    has_own_model: bool = False
+    """Whether the visitor has asked for a model since the search began. It then stays on show."""
+    has_failed: bool = False
     search_job: Job[Found] | None = None
     fit_job: Job[Outcome] | None = None
 
@@ -60,14 +53,17 @@ class Runs:
         job = SEARCHES.join(plan, lambda job: _search(plan, job), self)
         self.cancel()
         self.plan, self.grids, self.found, self.search_job = plan, (), None, job
+        self.has_own_model = self.has_failed = False
 
     def fit(self, split: Split, C: float, gamma: float) -> None:
         job = FITS.join(
-            (split, C, gamma), lambda _: experiment.train_and_test(split, C, gamma), self
+            (split, C, gamma),
+            lambda job: experiment.train_and_test(split, C, gamma, job.is_abandoned),
+            self,
         )
         if self.fit_job and self.fit_job is not job:
             FITS.leave(self.fit_job, self)
-        self.fit_job = job
+        self.fit_job, self.has_own_model, self.has_failed = job, True, False
 
     def cancel(self) -> None:
         if self.search_job:
@@ -82,9 +78,17 @@ class Runs:
             is_done = search.future.done()
             self.grids = tuple(search.progress or ())
             if is_done:
-                self.search_job = None
-                self.found = search.future.result()
-                self.outcome, self.is_searchs_choice = self.found.outcome, True
+                self.search_job, self.found = None, self._result_of(search)
+                if self.found and not self.has_own_model:
+                    self.outcome, self.is_searchs_choice = self.found.outcome, True
         if (fit := self.fit_job) and fit.future.done():
             self.fit_job = None
-            self.outcome, self.is_searchs_choice = fit.future.result(), False
+            if outcome := self._result_of(fit):
+                self.outcome, self.is_searchs_choice = outcome, False
+
+    def _result_of(self, job: Job[Result]) -> Result | None:
+        if error := job.future.exception():
+            logging.getLogger(__name__).error("A chess run failed.", exc_info=error)
+            self.has_failed = True
+            return None
+        return job.future.result()

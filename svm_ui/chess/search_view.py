@@ -4,7 +4,13 @@ import numpy as np
 
 from svm_core.chess.experiment import Outcome
 from svm_core.search.grid import Grid
-from svm_core.search.refine import COARSE_LOG2_C, COARSE_LOG2_GAMMA, best_of, cell_count
+from svm_core.search.refine import (
+    COARSE_LOG2_C,
+    COARSE_LOG2_GAMMA,
+    best_of,
+    cell_count,
+    finished_count,
+)
 from svm_ui.chess.runs import Runs
 from svm_ui.chess.settings import SETTINGS
 from svm_ui.figures.heat_map import heat_map
@@ -19,7 +25,7 @@ EMPTY_GRID = Grid(
 
 def search_view(runs: Runs) -> Json:
     grids = runs.grids or (EMPTY_GRID,)
-    finished = sum(len(grid.cells()) for grid in grids)
+    finished = finished_count(grids)
     total = cell_count(runs.plan.rounds if runs.plan else 1)
     figures = {f"round-{k}": heat_map(grid) for k, grid in enumerate(grids, start=1)}
     is_busy = bool(runs.search_job or runs.fit_job)
@@ -46,6 +52,8 @@ def _status(runs: Runs, finished: int, total: int) -> str:
         return _("Waiting for another visitor's search to finish…")
     if runs.fit_job:
         return _("Training and testing…")
+    if runs.has_failed:
+        return _("The computation failed; the server's log says why. Try fewer training rows.")
     if runs.found:
         best = best_of(runs.found.grids)
         return _(

@@ -1,7 +1,6 @@
 """The chess page's Python half: it routes operations, and gathers the sections' displays."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 
@@ -27,15 +26,13 @@ class ChessLab(Widget):
         self.runs = Runs()
         self.explorer = Explorer()
         self.panel: RocPanel | None = None
-        self._accuracies: dict[Plan, float] = {}
+        self._accuracies: dict[str, float] = {}  # By the plan's repr, which holds no arrays.
+        self._is_model_typed = False
         self._download: Json | None = None
 
     @property
     def plan(self) -> Plan:
-        """What Run would do now."""
-        values = self.values
-        split = Split(values["seed"], int(values["train_size"]), values["distances"])
-        return Plan(split, values["rounds"], values["scoring"])
+        return self._plan_with(self.values["distances"])
 
     def apply(self, op: Op) -> None:
         outcome = self.runs.outcome
@@ -58,15 +55,24 @@ class ChessLab(Widget):
                 self._download = self._file(op)
 
     def _set(self, name: str, raw: object) -> None:
-        self.values[name] = SETTINGS[name].parse(raw)
+        value = SETTINGS[name].parse(raw)
         if name == "distances":
-            self.runs.search(self.plan)
+            self.runs.search(self._plan_with(distances=value))
+        self._is_model_typed |= name in ("C", "gamma")
+        self.values[name] = value
+
+    def _plan_with(self, distances: bool) -> Plan:
+        """What Run would do now, with or without the distance features."""
+        values = self.values
+        split = Split(values["seed"], int(values["train_size"]), distances)
+        return Plan(split, values["rounds"], values["scoring"])
 
     def _train_cell(self, round_index: int, x: float, y: float) -> None:
         grids = self.runs.grids or (EMPTY_GRID,)
         if round_index < len(grids) and (cell := nearest_cell(grids[round_index], x, y)):
             plan = self.runs.plan or self.plan  # A cell means the rows that it was scored on.
             self.runs.fit(plan.split, cell.C, cell.gamma)
+            self._is_model_typed = False
 
     def _explore(self, op: Op, outcome: Outcome | None) -> None:
         if op["type"] == "touch":
@@ -124,19 +130,20 @@ class ChessLab(Widget):
         runs, before = self.runs, self.runs.outcome
         runs.collect()
         if runs.found and runs.plan:
-            self._accuracies[runs.plan] = runs.found.outcome.test_accuracy
+            self._accuracies[repr(runs.plan)] = runs.found.outcome.test_accuracy
         if runs.outcome and runs.outcome is not before:
             model = runs.outcome.model
-            self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
+            if not self._is_model_typed:
+                self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
             self.panel = RocPanel(
                 runs.outcome.curve, 0, bool(self.panel and self.panel.from_labels)
             )
             self.explorer.forget_mistakes()
 
     def _result(self) -> Json:
-        runs, plan, text = self.runs, self.plan, {}
+        runs, text = self.runs, {}
         for name, distances in (("plain", False), ("with-distances", True)):
-            twin = plan._replace(split=replace(plan.split, distances=distances))
+            twin = repr(self._plan_with(distances))
             text[name] = percent(self._accuracies[twin], 2) if twin in self._accuracies else DASH
         if runs.outcome is None:
             return {"text": text, "flags": ["no-model"]}

@@ -1,19 +1,16 @@
 """`svm-lab krkopt`: the chess experiment in a terminal."""
 
 import json
-import time
 from argparse import Namespace
-from threading import Event, Lock
 from typing import Any
 
-import numpy as np
 from tqdm import tqdm
 
 from svm_core import SVC, grid_search
 from svm_core.chess import experiment
 from svm_core.chess.krkopt import krkopt
 from svm_core.search.grid import Grid
-from svm_core.search.refine import best_of, cell_count
+from svm_core.search.refine import best_of, cell_count, finished_count
 
 _REPORT = """\
 Trained on {n_train:,} positions and tested on {n_test:,} (seed {seed}).
@@ -34,10 +31,8 @@ def run(options: Namespace) -> None:
 
 def _experiment(options: Namespace) -> dict[str, Any]:
     split = experiment.Split(options.seed, options.train_size, options.distances)
-    start = time.perf_counter()
-    best = best_of(_search_with_bar(split, options))
-    seconds = time.perf_counter() - start
-    outcome = experiment.train_and_test(split, best.C, best.gamma)
+    grids, seconds, outcome = _run_with_bar(split, options)
+    best = best_of(grids)
     cv_accuracy = best.score
     if options.scoring != "accuracy":
         one_cell = [best.log2_C], [best.log2_gamma]
@@ -63,22 +58,13 @@ def _experiment(options: Namespace) -> dict[str, Any]:
     }
 
 
-def _search_with_bar(split: experiment.Split, options: Namespace) -> list[Grid]:
-    lock, stopped = Lock(), Event()
+def _run_with_bar(split: experiment.Split, options: Namespace) -> experiment.Found:
     with tqdm(total=cell_count(options.rounds), unit="cell", leave=False, disable=None) as bar:
 
         def advance(grids: list[Grid]) -> None:
-            with lock:
-                bar.update(sum(int(np.isfinite(grid.scores).sum()) for grid in grids) - bar.n)
+            with bar.get_lock():
+                bar.update(finished_count(grids) - bar.n)
 
-        try:
-            return experiment.search(
-                split,
-                options.rounds,
-                scoring=options.scoring,
-                n_jobs=options.jobs,
-                progress=advance,
-                cancel=stopped.is_set,
-            )
-        finally:
-            stopped.set()  # After Ctrl-C, the other threads must stop too.
+        return experiment.run(
+            split, options.rounds, scoring=options.scoring, n_jobs=options.jobs, progress=advance
+        )

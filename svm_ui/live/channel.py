@@ -52,9 +52,14 @@ class Channel(Generic[AnyWidget]):
     def _changed_parts(self, have: Mapping[str, str]) -> Iterator[str]:
         for name, value in self.widget.parts().items():
             text = encode(value)
-            digest = hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
+            digest = digest_of(text)
             if have.get(name) != digest:
                 yield f'"{name}":{{"digest":"{digest}","value":{text}}}'
+
+
+def digest_of(text: str) -> str:
+    """Python's own `hash` will not do: it cannot tell −1 from −2."""
+    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
 
 
 def encode(value: object) -> str:

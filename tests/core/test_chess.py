@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import metrics, svm
 
+from svm_core import Cancelled
 from svm_core.chess import experiment
 from svm_core.chess.endgame import ILLEGAL, Position, fault, into_triangle, moves_to_mate
 from svm_core.chess.experiment import Split
@@ -58,3 +59,8 @@ def test_one_model_agrees_with_scikit_learn():
     scores, y = reference.decision_function(split.features()[split.test]), krkopt().y[split.test]
     assert outcome.curve.auc == pytest.approx(metrics.roc_auc_score(y, scores), abs=1e-5)
     assert len(outcome.mistakes) == pytest.approx((np.sign(scores) != y).sum(), abs=2)
+
+
+def test_a_single_fit_can_be_cancelled():
+    with pytest.raises(Cancelled):
+        experiment.train_and_test(Split(), C=1, gamma=1, cancel=lambda: True)

@@ -289,3 +289,9 @@ def test_a_scene_survives_json():
     assert from_json(to_json(scene)) == scene
     with pytest.raises(InputError, match="damaged"):
         from_json(to_json(scene).replace('"poly"', "7"))
+
+
+def test_different_scenes_never_share_frames():
+    films = [example(kernel="poly", coef0=coef0).parts()["film"] for coef0 in (-1, -2)]
+    assert films[0]["run"] != films[1]["run"]
+    assert films[0]["look"] != films[1]["look"]

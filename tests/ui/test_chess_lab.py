@@ -85,3 +85,25 @@ def test_the_roc_panel_takes_any_scores(scores):
     panel.apply({"score": 1e9})
     assert panel.display()["text"]["precision"] == "—"
     assert "NaN" not in encode(panel.display())
+
+
+def test_a_finishing_search_leaves_the_students_choices_alone():
+    lab = ChessLab()
+    lab.values["train_size"] = "1000"
+    lab.handle({"n": 1, "type": "run"})
+    lab.handle({"n": 2, "type": "set", "name": "C", "value": "7"})
+    parts = send(lab, "train")
+    assert parts["controls"]["values"]["C"] == 7
+    assert parts["result"]["text"]["model"].startswith("C = 7,")
+    assert "231 cells" in parts["search"]["text"]["status"]
+
+
+def test_a_failure_is_not_called_a_cancellation(monkeypatch):
+    def fail(*args, **options):
+        raise MemoryError
+
+    monkeypatch.setattr("svm_core.chess.experiment.run", fail)
+    lab = ChessLab()
+    lab.handle({"n": 1, "type": "run"})
+    lab.runs.search_job.future.exception()
+    assert "failed" in lab.parts()["search"]["text"]["status"]

@@ -16,6 +16,7 @@ export class Channel {
   /** @type {WebSocket | null} */ #socket = null;
   /** @type {string | null} */ #memento = null;
   #token = "";
+  #tokenInFlight = "";
   #lastNumber = 0;
   #isInFlight = false;
 
@@ -62,6 +63,7 @@ export class Channel {
   #flush() {
     if (this.#isInFlight || this.isIdle || this.#socket?.readyState !== WebSocket.OPEN) return;
     this.#isInFlight = true;
+    this.#tokenInFlight = this.#token;
     this.onStatus("busy");
     const mail = { token: this.#token, memento: this.#memento, ops: this.#outbox, have: this.#have };
     this.#socket.send(JSON.stringify(mail));
@@ -76,7 +78,7 @@ export class Channel {
     }
     this.#outbox = this.#outbox.filter((op) => op.n > ack);
     this.#isInFlight = false;
-    this.#memento = null;
+    if (this.#tokenInFlight === this.#token) this.#memento = null;
     this.onStatus("ready");
     this.#flush();
     this.onReply(changed);
