@@ -35,14 +35,18 @@ def streamlit_run(script: Path) -> list[str]:
     return [*command, "--server.address=localhost", "--browser.gatherUsageStats=false"]
 
 
-@contextmanager
-def serving(
-    command: Sequence[str], port_flag: str = "--server.port", path: str = ""
-) -> Iterator[str]:
-    """Run a server on a free port, from an empty folder, and give its address."""
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serving(
+    command: Sequence[str], port_flag: str = "--server.port", path: str = "", port: int = 0
+) -> Iterator[str]:
+    """Run a server from an empty folder, and give its address."""
+    port = port or free_port()
     url = f"http://localhost:{port}{path}"
     with tempfile.TemporaryDirectory() as folder:
         server = subprocess.Popen(

@@ -8,17 +8,11 @@ from svm_ui.i18n import _
 from svm_ui.live.mount import channel_for, mount
 from svm_ui.scene import Scene, Source
 
-
-@st.fragment
-def playground() -> None:
-    channel = channel_for("board", lambda: Board(Scene().generated(Source())))
-    top = st.container()
-    table = st.expander(_("Edit the points as a table"), key="table", on_change="rerun")
-    if table.open:
-        with table, channel.lock:
-            point_table(channel.widget.history, key="points")
-    with top:
-        mount("board", channel, rerun_on_change=bool(table.open))
-
-
-playground()
+channel = channel_for("board", lambda: Board(Scene().generated(Source())))
+top = st.container()
+table = st.expander(_("Edit the points as a table"), key="table", on_change="rerun")
+if table.open:
+    with table, channel.lock:
+        point_table(channel.widget.history, key="points")
+with top:
+    mount("board", channel, rerun_on_change=bool(table.open))

@@ -39,8 +39,9 @@ class Parameter:
 
     def _parse_number(self, raw: Any) -> float:
         try:
-            value = float(str(raw).replace("−", "-"))
-        except ValueError:
+            base, caret, exponent = str(raw).replace("−", "-").partition("^")
+            value = math.pow(float(base), float(exponent) if caret else 1)
+        except (ValueError, OverflowError):
             value = math.nan
         low, high = self.limits
         shown = {"name": _(self.label), "low": f"{low:.10g}", "high": f"{high:.10g}"}
@@ -49,7 +50,9 @@ class Parameter:
                 raise InputError("{name} must be a whole number from {low} to {high}.", **shown)
             return int(value)
         if not low <= value <= high:
-            raise InputError("{name} must be a number from {low} to {high}, such as 0.5.", **shown)
+            raise InputError(
+                "{name} must be a number from {low} to {high}, such as 0.5 or 2^-1.", **shown
+            )
         return value
 
 

@@ -9,7 +9,14 @@ import numpy as np
 
 from svm_core.roc import Roc
 from svm_ui.figures.parts import Json
-from svm_ui.figures.thresholds import corner_size, error_rates, histograms, roc_figure, score_range
+from svm_ui.figures.thresholds import (
+    corner_size,
+    error_rates,
+    histograms,
+    overlap_range,
+    roc_figure,
+    score_range,
+)
 from svm_ui.i18n import _
 from svm_ui.live.widget import Op
 from svm_ui.numerals import number, percent
@@ -44,7 +51,7 @@ class RocPanel:
                 "rates": error_rates(curve, threshold),
             },
             "text": self._text(),
-            "slider": [*score_range(curve), threshold],
+            "slider": [*overlap_range(curve), threshold],
             "fromLabels": self.from_labels,
         }
 

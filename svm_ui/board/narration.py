@@ -9,11 +9,11 @@ from svm_ui.numerals import number, of_point, told_apart
 
 _WHY = {
     "second-order": N_(
-        "Point {i} has the lowest error that can still rise (E = {e_i}), "
-        "and point {j} (E = {e_j}) is the partner that promises most"
+        "Point {i} had the lowest error that could still rise (E = {e_i}), "
+        "and point {j} (E = {e_j}) was the partner that promised most"
     ),
     "most-violating": N_(
-        "Points {i} and {j} have the most unequal errors that can still be evened out "
+        "Points {i} and {j} had the most unequal errors that could still be evened out "
         "(E = {e_i} and {e_j})"
     ),
     "random": N_("Points {i} and {j} were drawn from the violating pairs (E = {e_i} and {e_j})"),
@@ -41,7 +41,7 @@ def of_state(state: TraceState) -> str:
     e_i, e_j = told_apart(*(round(error, 10) for error in step.errors))
     why = _(_WHY[step.reason], i=i + 1, j=j + 1, e_i=e_i, e_j=e_j)
     if step.before == step.after:
-        return _("{why}, but nothing moves: {reason}.", why=why, reason=_why_stuck(step))
+        return _("{why}, but nothing moved: {reason}.", why=why, reason=_why_stuck(step))
     first, second = map(_change, state.pair, step.before, step.after)
     return _(
         "{why}, so {first} and {second}, {clipping}.",
@@ -67,8 +67,8 @@ def _verdict(fit: Fit) -> str:
 def _change(row: int, before: float, after: float) -> str:
     old, new = told_apart(before, after)
     if old == new:
-        return _("{alpha} changes by {step}", alpha=of_point("α", row), step=number(after - before))
-    return _("{alpha} goes from {old} to {new}", alpha=of_point("α", row), old=old, new=new)
+        return _("{alpha} changed by {step}", alpha=of_point("α", row), step=number(after - before))
+    return _("{alpha} went from {old} to {new}", alpha=of_point("α", row), old=old, new=new)
 
 
 def _clipping(step: PairStep, j: int) -> str:

@@ -18,6 +18,7 @@ class Explorer:
     position: Position = OPENING
     in_hand: int = 2
     """The piece that the next click on an empty square moves."""
+    _before_drag: Position = OPENING
     _mistake: int | None = None
 
     def touch(self, square: int) -> None:
@@ -25,10 +26,12 @@ class Explorer:
             self.in_hand = self.position.index(square)
         else:
             self.drop(square)
+        self._before_drag = self.position
 
     def drop(self, square: int) -> None:
         moved = self.position._replace(**{Position._fields[self.in_hand]: square % 64})
         if fault(moved) is Fault.SHARED_SQUARE:
+            self.position = self._before_drag
             raise InputError("Two pieces cannot share a square.")
         self.position, self._mistake = moved, None
 
@@ -84,9 +87,7 @@ class Explorer:
 def _truth(row: int) -> dict[str, str]:
     depth = int(krkopt().depths[row])
     if depth != DRAW:
-        why = (
-            _("Moves that White needs to mate: {count}.", count=depth) if depth else _("Checkmate.")
-        )
+        why = _("Mate in {count}.", count=depth) if depth else _("Checkmate.")
         return {"truth": _("White wins"), "why": why}
     why = _("Black takes the rook.") if draws_by_rule()[row] else _("Stalemate: Black has no move.")
     return {"truth": _("Draw"), "why": why}

@@ -1,7 +1,7 @@
 """One visitor's searches and fits, which run in pools shared with all the others."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from joblib import cpu_count
@@ -13,6 +13,8 @@ from svm_ui.jobs import Job, Pool, Result
 
 # Single fits have their own queue, so that a click never waits behind someone's search.
 SEARCHES, FITS = Pool(most_queued=16), Pool(most_queued=64)
+RECENT = 4
+"""How many finished searches a visitor keeps."""
 
 
 class Plan(NamedTuple):
@@ -44,8 +46,27 @@ class Runs:
     has_own_model: bool = False
     """Whether the visitor has asked for a model since the search began. It then stays on show."""
     has_failed: bool = False
+    recent: dict[Plan, Found] = field(default_factory=dict)
     search_job: Job[Found] | None = None
     fit_job: Job[Outcome] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.search_job or self.fit_job)
+
+    def recall(self, plan: Plan) -> None:
+        """Show this plan's search, running it only if it is not a recent one."""
+        if plan not in self.recent:
+            self.search(plan)
+            return
+        self.cancel()
+        self.plan, self.found, self.has_failed = plan, self.recent[plan], False
+        self.grids = tuple(self.found.grids)
+        self.show_best()
+
+    def show_best(self) -> None:
+        if self.found:
+            self.outcome, self.is_searchs_choice = self.found.outcome, True
 
     def search(self, plan: Plan) -> None:
         if self.search_job and plan == self.plan:
@@ -79,8 +100,10 @@ class Runs:
             self.grids = tuple(search.progress or ())
             if is_done:
                 self.search_job, self.found = None, self._result_of(search)
-                if self.found and not self.has_own_model:
-                    self.outcome, self.is_searchs_choice = self.found.outcome, True
+                if self.found and self.plan:
+                    self.recent = dict([*self.recent.items(), (self.plan, self.found)][-RECENT:])
+                if not self.has_own_model:
+                    self.show_best()
         if (fit := self.fit_job) and fit.future.done():
             self.fit_job = None
             if outcome := self._result_of(fit):

@@ -1,5 +1,7 @@
 """What the page shows of a search and its result."""
 
+import math
+
 import numpy as np
 
 from svm_core.chess.experiment import Outcome
@@ -27,9 +29,10 @@ def search_view(runs: Runs) -> Json:
     grids = runs.grids or (EMPTY_GRID,)
     finished = finished_count(grids)
     total = cell_count(runs.plan.rounds if runs.plan else 1)
-    figures = {f"round-{k}": heat_map(grid) for k, grid in enumerate(grids, start=1)}
-    is_busy = bool(runs.search_job or runs.fit_job)
-    flags = [*figures, "busy" if is_busy else "idle"] + ["cells"] * bool(finished)
+    model = runs.outcome.model if runs.outcome and not runs.is_searchs_choice else None
+    own = (math.log2(model.gamma_), math.log2(model.C)) if model else None
+    figures = {f"round-{k}": heat_map(grid, own) for k, grid in enumerate(grids, start=1)}
+    flags = [*figures] + ["busy"] * runs.is_busy + ["cells"] * bool(finished)
     text = {"status": _status(runs, finished, total), "measure": _measure(runs)}
     return {"figures": figures, "text": text, "flags": flags, "progress": finished / total}
 
@@ -57,7 +60,8 @@ def _status(runs: Runs, finished: int, total: int) -> str:
     if runs.found:
         best = best_of(runs.found.grids)
         return _(
-            "{total} cells in {seconds} s. The best is C = {C}, γ = {gamma}, with {score}.",
+            "{total} cells in {seconds} s. "
+            "The best is C\u00a0=\u00a0{C}, γ\u00a0=\u00a0{gamma}, with {score}.",
             total=total,
             seconds=format(runs.found.seconds, ".1f"),
             C=number(best.C),

@@ -39,7 +39,7 @@ SETTINGS = {
     "distances": Parameter(
         "search", "flag", False,
         N_("Add the three distances between the pieces as features"),
-        N_("Each distance is counted in king moves. This runs the search again."),
+        N_("Each distance is counted in king moves. This needs a search of its own."),
     ),
     "C": Parameter(
         "model", "log", 1.0,

@@ -8,6 +8,7 @@ from svm_core import InputError
 from svm_core.chess import tables
 from svm_core.chess.experiment import Outcome, Split, draws_by_rule
 from svm_core.chess.krkopt import krkopt
+from svm_core.search.refine import best_of
 from svm_ui import markup
 from svm_ui.chess.explorer import OPENING, Explorer
 from svm_ui.chess.runs import Plan, Runs
@@ -16,7 +17,7 @@ from svm_ui.chess.settings import SETTINGS
 from svm_ui.figures.heat_map import nearest_cell
 from svm_ui.figures.parts import Json
 from svm_ui.live.widget import Op, Widget
-from svm_ui.numerals import DASH, percent
+from svm_ui.numerals import percent
 from svm_ui.roc_panel import RocPanel
 
 
@@ -26,7 +27,6 @@ class ChessLab(Widget):
         self.runs = Runs()
         self.explorer = Explorer()
         self.panel: RocPanel | None = None
-        self._accuracies: dict[str, float] = {}  # By the plan's repr, which holds no arrays.
         self._is_model_typed = False
         self._download: Json | None = None
 
@@ -43,7 +43,7 @@ class ChessLab(Widget):
                 self.runs.search(self.plan)
             case "cancel":
                 self.runs.cancel()
-            case "train":
+            case "train" if not self.has_just_refused(op):  # Not with the old value instead.
                 self.runs.fit(self.plan.split, self.values["C"], self.values["gamma"])
             case "cell":
                 self._train_cell(op["round"], *op["at"])
@@ -57,7 +57,7 @@ class ChessLab(Widget):
     def _set(self, name: str, raw: object) -> None:
         value = SETTINGS[name].parse(raw)
         if name == "distances":
-            self.runs.search(self._plan_with(distances=value))
+            self.runs.recall(self._plan_with(distances=value))
         self._is_model_typed |= name in ("C", "gamma")
         self.values[name] = value
 
@@ -70,8 +70,11 @@ class ChessLab(Widget):
     def _train_cell(self, round_index: int, x: float, y: float) -> None:
         grids = self.runs.grids or (EMPTY_GRID,)
         if round_index < len(grids) and (cell := nearest_cell(grids[round_index], x, y)):
-            plan = self.runs.plan or self.plan  # A cell means the rows that it was scored on.
-            self.runs.fit(plan.split, cell.C, cell.gamma)
+            if self.runs.found and cell[:2] == best_of(grids)[:2]:
+                self.runs.cancel()
+                self.runs.show_best()
+            else:  # A cell means the rows that it was scored on.
+                self.runs.fit((self.runs.plan or self.plan).split, cell.C, cell.gamma)
             self._is_model_typed = False
 
     def _explore(self, op: Op, outcome: Outcome | None) -> None:
@@ -92,6 +95,10 @@ class ChessLab(Widget):
                 "text": tables.grid_csv(runs.grids, runs.plan.scoring),
             }
         return None
+
+    def desert(self) -> None:
+        self.runs.collect()
+        self.runs.cancel()
 
     def restore(self, memento: str) -> None:
         try:
@@ -117,7 +124,11 @@ class ChessLab(Widget):
     def display(self) -> Json:
         self._catch_up()
         return {
-            "controls": {"values": self.values, "hidden": [], "enabled": {}},
+            "controls": {
+                "values": self.values,
+                "hidden": [],
+                "enabled": {"cancel": self.runs.is_busy},
+            },
             "search": search_view(self.runs),
             "result": self._result(),
             "roc": self.panel.display() if self.panel else None,
@@ -127,11 +138,9 @@ class ChessLab(Widget):
         }
 
     def _catch_up(self) -> None:
-        runs, before = self.runs, self.runs.outcome
+        runs = self.runs
         runs.collect()
-        if runs.found and runs.plan:
-            self._accuracies[repr(runs.plan)] = runs.found.outcome.test_accuracy
-        if runs.outcome and runs.outcome is not before:
+        if runs.outcome and not (self.panel and self.panel.curve is runs.outcome.curve):
             model = runs.outcome.model
             if not self._is_model_typed:
                 self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
@@ -143,8 +152,8 @@ class ChessLab(Widget):
     def _result(self) -> Json:
         runs, text = self.runs, {}
         for name, distances in (("plain", False), ("with-distances", True)):
-            twin = repr(self._plan_with(distances))
-            text[name] = percent(self._accuracies[twin], 2) if twin in self._accuracies else DASH
+            found = runs.recent.get(self._plan_with(distances))
+            text[name] = percent(found.outcome.test_accuracy if found else None, 2)
         if runs.outcome is None:
             return {"text": text, "flags": ["no-model"]}
         text |= outcome_text(runs.outcome, runs.is_searchs_choice)

@@ -4,26 +4,31 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.search.grid import Cell, Grid
-from svm_ui.figures.parts import Json, axis, figure, lines
+from svm_ui.figures.parts import Json, axis, figure, lines, markers
 
 
-def heat_map(grid: Grid) -> Json:
-    """C goes up and γ across. A finished cell has its score in percent; the best is outlined."""
+def heat_map(grid: Grid, own: tuple[float, float] | None) -> Json:
+    """C goes up and γ across. A finished cell has its score in percent; the best is framed.
+
+    `own` is log₂ γ and log₂ C of a model that the student chose, which gets a ring.
+    """
     scores = grid.scores.copy()  # Other threads may be filling it in.
     # The interesting differences are among the best cells, so colour follows the log of the error,
     # and the worst few do not get to stretch the scale.
     tones = -np.log10(np.maximum(1 - scores, 1e-4))
     known = tones[np.isfinite(tones)]
     low, high = np.percentile(known, (10, 100)).tolist() if known.size else (0, 1)
-    decimals = 1 if grid.log2_C[1] - grid.log2_C[0] > 1 else 2
-    texts = [[_percentage(score, decimals) for score in row] for row in scores]
+    texts = [["" if np.isnan(score) else f"{100 * score:.2f}" for score in row] for row in scores]
     traces = [
         _cells("waiting", grid, np.zeros_like(scores), "$wash", "$wash"),
         _cells("cells", grid, tones, "$cold", "$hot")
-        | {"zmin": low, "zmax": max(high, low + 0.01), "text": texts, "texttemplate": "%{text}"},
+        | {"zmin": low, "zmax": max(high, low + 0.01), "text": texts, "texttemplate": "%{text}"}
+        | {"textfont": {"color": "$ink"}},
     ]
     if known.size:
         traces.append(lines("best", _outline(grid, grid.best), "$negative", 4))
+    if own:
+        traces.append(markers("own", own, "$pair", 36, "circle-open", ("$pair", 3.5)))
     xaxis, yaxis = _exponent_axis(grid.log2_gamma, "log₂ γ"), _exponent_axis(grid.log2_C, "log₂ C")
     return figure(traces, xaxis, yaxis, (54, 4, 4, 44))
 
@@ -48,10 +53,6 @@ def nearest_cell(grid: Grid, x: float, y: float) -> Cell | None:
     i, j = np.abs(grid.log2_C - y).argmin(), np.abs(grid.log2_gamma - x).argmin()
     cell = Cell(float(grid.log2_C[i]), float(grid.log2_gamma[j]), float(grid.scores[i, j]))
     return cell if max(abs(cell.log2_C - y), abs(cell.log2_gamma - x)) <= half else None
-
-
-def _percentage(score: float, decimals: int) -> str:
-    return "" if np.isnan(score) else f"{100 * score:.{decimals}f}"
 
 
 def _edges(centres: Floats) -> Floats:

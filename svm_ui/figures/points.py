@@ -33,7 +33,7 @@ def slack_strip(readings: Readings) -> tuple[Json, Floats]:
     def reach(name: str, which: Bools, colour: str, thickness: float) -> Json:
         return bars(name, spots[which] * (0, 1) + (1, 0), spots[which], (0, thickness), colour)
 
-    traces = [reach("slack", readings.slack > 0, "$slack", 0.014 if is_few else 0.009)]
+    traces = [reach("slack", readings.slack > 0, "$slack", min(0.014, 1.6 / len(spots)))]
     if is_few:
         traces += class_markers("points", spots, readings.y, 6)
     else:

@@ -21,16 +21,14 @@ def score_range(curve: Roc) -> tuple[float, float]:
     return float(low - room), float(high + room)
 
 
-def _overlap_range(curve: Roc) -> tuple[float, float]:
+def overlap_range(curve: Roc) -> tuple[float, float]:
     """Where the classes meet, and as much again around it. Far scores would squash that."""
     lowest_positive = curve.thresholds[np.argmax(curve.tpr == 1)]
     highest_negative = curve.thresholds[np.argmax(curve.fpr > 0)]
-    low, high = (
-        min(lowest_positive, highest_negative, -1),
-        max(lowest_positive, highest_negative, 1),
-    )
-    least, most = score_range(curve)
-    return float(max(least, low - (high - low) / 2)), float(min(most, high + (high - low) / 2))
+    low, high = sorted((lowest_positive, highest_negative))
+    least, most = curve.thresholds[-1], curve.thresholds[1]
+    room = max((high - low) / 2, (most - least) / 20) or 1
+    return float(max(least - room / 10, low - room)), float(min(most + room / 10, high + room))
 
 
 def corner_size(curve: Roc) -> float:
@@ -54,7 +52,7 @@ def roc_figure(curve: Roc, threshold: float, size: float, from_labels: bool) -> 
             lines("from-labels", corners, "$slack", 2) | marks | {"mode": "lines+markers"}
         )
     traces.append(markers("now", (now.fpr, now.tpr), "$pair", 18, "circle-open", ("$pair", 3.5)))
-    pad, ticks = 0.04 * size, {"tickformat": ".3~%", "dtick": round_up(size / 4)}
+    pad, ticks = 0.06 * size, {"tickformat": ".3~%", "dtick": round_up(size / 4)}
     xaxis = axis(-pad, size + pad, _("False positive rate"), **ticks)
     yaxis = axis(1 - size - pad, 1 + pad, _("True positive rate"), **ticks)
     return figure(traces, xaxis, yaxis, _MARGIN)
@@ -62,7 +60,7 @@ def roc_figure(curve: Roc, threshold: float, size: float, from_labels: bool) -> 
 
 def histograms(curve: Roc, threshold: float) -> Json:
     """Counts on a log scale, on which the few rows in the overlap can still be seen."""
-    edges = np.linspace(*_overlap_range(curve), _BINS + 1)
+    edges = np.linspace(*overlap_range(curve), _BINS + 1)
     floor, tallest, traces = 0.6, 1.0, []
     for counts_above, name in (
         (curve.false_positives, "negative"),
@@ -79,7 +77,7 @@ def histograms(curve: Roc, threshold: float) -> Json:
 
 
 def error_rates(curve: Roc, threshold: float) -> Json:
-    at = np.linspace(*_overlap_range(curve), 500)
+    at = np.linspace(*overlap_range(curve), 500)
     rows = np.searchsorted(-curve.thresholds, -at, side="right") - 1
     floor = 0.5 / max(curve.positives, curve.negatives)  # Under any rate but 0.
     rates = np.maximum([curve.fpr[rows], 1 - curve.tpr[rows]], floor / 10)
@@ -102,7 +100,7 @@ def _against_threshold(
     cursor = lines("threshold", [(threshold, height) for height in heights], "$pair", 3.5)
     low, high = np.log10(heights)
     yaxis = axis(low, high, title, type="log", dtick=1, tickformat=tick_format)
-    return figure([*traces, cursor], axis(*_overlap_range(curve), _("Score f(x)")), yaxis, _MARGIN)
+    return figure([*traces, cursor], axis(*overlap_range(curve), _("Score f(x)")), yaxis, _MARGIN)
 
 
 def _thinned(points: Floats, grain: float) -> Floats:

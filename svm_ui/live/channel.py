@@ -34,11 +34,13 @@ class Channel(Generic[AnyWidget]):
         self.lock = RLock()  # The page's script and the socket run on different threads.
         self.token = secrets.token_urlsafe()
         self.by_token[self.token] = self
+        self.answers = 0
         self._acknowledged = 0
 
     def answer(self, mail: Mapping[str, Any]) -> str:
         language.set(self.language)
         with self.lock:
+            self.answers += 1
             if self._acknowledged == 0 and mail.get("memento"):
                 with suppress(InputError):  # A fresh start is all that is left to offer.
                     self.widget.restore(mail["memento"])
@@ -48,6 +50,11 @@ class Channel(Generic[AnyWidget]):
                     self.widget.handle(op)
             parts = ",".join(self._changed_parts(mail["have"]))
             return f'{{"ack":{self._acknowledged},"parts":{{{parts}}}}}'
+
+    def desert_unless_answered_since(self, answers: int) -> None:
+        with self.lock:
+            if self.answers == answers:
+                self.widget.desert()
 
     def _changed_parts(self, have: Mapping[str, str]) -> Iterator[str]:
         for name, value in self.widget.parts().items():

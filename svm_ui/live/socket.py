@@ -4,7 +4,7 @@ Going through a Streamlit rerun costs each gesture about 30 ms, most of it in th
 widget is mounted by Streamlit, and then talks to its Channel directly.
 """
 
-from contextlib import suppress
+from threading import Timer
 
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
@@ -12,18 +12,30 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from svm_ui.live.channel import Channel
 
+UNKNOWN_TOKEN = 4001
+"""The close code that makes web/live/channel.js ask Streamlit for a new session."""
+
+GRACE_SECONDS = 3
+"""Time for a dropped connection to come back before its long work is given up."""
+
 
 async def _converse(socket: WebSocket) -> None:
     await socket.accept()
-    with suppress(WebSocketDisconnect):
+    channel = None
+    try:
         while True:
             mail = await socket.receive_json()
             # Only the page that Streamlit gave the token to can reach a visitor's widget.
             channel = Channel.by_token.get(str(mail.get("token")))
             if channel is None:
-                await socket.close()
+                await socket.close(UNKNOWN_TOKEN)
                 return
             await socket.send_text(await run_in_threadpool(channel.answer, mail))
+    except WebSocketDisconnect:
+        if channel:
+            timer = Timer(GRACE_SECONDS, channel.desert_unless_answered_since, [channel.answers])
+            timer.daemon = True
+            timer.start()
 
 
 # The prefix is the server's base path, if it has one.

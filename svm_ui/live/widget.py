@@ -31,6 +31,13 @@ class Widget(ABC):
     def restore(self, memento: str) -> None:
         """Take up from the "memento" part of an earlier session in the same browser tab."""
 
+    def desert(self) -> None:  # noqa: B027 (most widgets have nothing to stop)
+        """The tab was closed or reloaded. Stop any work that was for it alone."""
+
+    def has_just_refused(self, op: Op) -> bool:
+        """Whether the operation before this one was refused."""
+        return self._refusal is not None and self._refusal["op"] == op["n"] - 1
+
     def handle(self, op: Op) -> None:
         if op["type"] in ("set", "press"):
             self._refusal = None

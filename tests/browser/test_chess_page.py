@@ -60,11 +60,13 @@ def test_one_cell_and_its_threshold(page):
     expect(text(page, "threshold")).not_to_have_text("0")
     fpr, fnr = (float(text(page, name).inner_text()[:-1]) for name in ("fpr", "fnr"))
     assert fpr == pytest.approx(fnr, abs=0.1)
+    at_eer = text(page, "tp").inner_text()
     x, y = centre(page.locator("[data-figure=histograms]"))
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 600, y, steps=5)
-    expect(text(page, "tp")).to_have_text("0")
+    expect(text(page, "fp")).to_have_text("0")
+    expect(text(page, "tp")).not_to_have_text(at_eer)
 
 
 def test_dragging_a_piece(page):
@@ -76,4 +78,12 @@ def test_dragging_a_piece(page):
     page.mouse.up()
     expect(text(page, "truth")).to_have_text("White wins")
     expect(page.get_by_label("a6")).to_have_attribute("data-piece", "1")
-    expect(text(page, "why")).to_have_text(re.compile(r"mate: \d+"))
+    expect(text(page, "why")).to_have_text(re.compile(r"Mate in \d+"))
+
+
+def test_a_reload_gives_up_its_search(page):
+    run(page, "20000")
+    expect(text(page, "status")).to_contain_text("Solved")
+    page.reload()
+    run(page, "500")
+    expect(text(page, "status")).to_contain_text("231 cells in")

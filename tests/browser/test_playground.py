@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from sklearn import svm
 
+from benchmarks.browser import ROOT, free_port, serving, streamlit_run
+
 BOARD = "[data-testid=svm-board]"
 
 
@@ -200,3 +202,15 @@ def test_a_reload_keeps_the_drawing(visit):
     page.reload()
     expect_board(page, points=2)
     expect(page.locator("[name=kernel][value=linear]")).to_be_checked()
+
+
+def test_a_server_restart_loses_no_gesture(browser):
+    page, port = browser.new_page(), free_port()
+    with serving(streamlit_run(ROOT / "app.py"), port=port) as url:
+        page.goto(url)
+        page.wait_for_selector("[data-points]", timeout=120_000)
+        two_points(page)
+    page.mouse.click(*pixel(page, 3, 2))
+    with serving(streamlit_run(ROOT / "app.py"), port=port):
+        expect(page.locator(BOARD)).to_have_attribute("data-points", "3", timeout=60_000)
+    page.close()

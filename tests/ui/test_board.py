@@ -185,7 +185,7 @@ def test_w_of_zero_draws_no_noise():
 def test_a_step_is_told_with_its_numbers():
     shown = frame(board_of((0, 0, -1), (2, 0, 1), kernel="linear", C=0.25), step=1)
     assert "(E = −1), and point 1 (E = 1)" in shown["text"]["story"]
-    assert "α₁ goes from 0 to 0.25, clipped at H = 0.25 (α₁ wanted 0.5)" in shown["text"]["story"]
+    assert "α₁ went from 0 to 0.25, clipped at H = 0.25 (α₁ wanted 0.5)" in shown["text"]["story"]
 
 
 def test_two_picked_points_take_the_next_step():

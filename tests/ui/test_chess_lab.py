@@ -8,6 +8,7 @@ import pytest
 
 from svm_core import roc
 from svm_core.chess.endgame import Position
+from svm_core.search.refine import best_of
 from svm_ui.chess.widget import ChessLab
 from svm_ui.live.channel import encode
 from svm_ui.roc_panel import RocPanel
@@ -107,3 +108,23 @@ def test_a_failure_is_not_called_a_cancellation(monkeypatch):
     lab.handle({"n": 1, "type": "run"})
     lab.runs.search_job.future.exception()
     assert "failed" in lab.parts()["search"]["text"]["status"]
+
+
+def test_going_back_needs_no_new_search(lab):
+    best = lab.runs.outcome
+    send(lab, "set", name="distances", value=True)
+    send(lab, "set", name="distances", value=False)
+    assert lab.runs.outcome is best
+    send(lab, "cell", round=0, at=(-15, -5))
+    cell = best_of(lab.runs.grids)
+    shown = send(lab, "cell", round=1, at=(cell.log2_gamma, cell.log2_C))
+    assert lab.runs.outcome is best
+    assert "Chosen by cross-validation" in shown["result"]["text"]["origin"]
+
+
+def test_a_refused_value_trains_nothing():
+    lab = ChessLab()
+    lab.handle({"n": 1, "type": "set", "name": "C", "value": "0"})
+    lab.handle({"n": 2, "type": "train"})
+    assert not lab.runs.is_busy
+    assert send(lab, "set", name="C", value="2^5")["controls"]["values"]["C"] == 32

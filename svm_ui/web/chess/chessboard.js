@@ -2,8 +2,14 @@
 
 import { find, findAll } from "../live/dom.js";
 
-/** @type {Record<string, number>} A square's number is 8·file + rank. */
-const ARROWS = { ArrowUp: 1, ArrowDown: -1, ArrowRight: 8, ArrowLeft: -8 };
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowRight: [1, 0], ArrowLeft: [-1, 0] };
+
+/** A square's number is 8·file + rank. @param {number} square @param {string} key */
+function beside(square, key) {
+  const [file, rank] = [Math.floor(square / 8) + ARROWS[key][0], (square % 8) + ARROWS[key][1]];
+  return rank >= 0 && rank < 8 ? 8 * file + rank : square;
+}
 
 /**
  * @param {HTMLElement} board @param {(op: import("../live/channel.js").Op) => void} send
@@ -36,7 +42,7 @@ export function connectChessboard(board, send) {
   board.onkeydown = (event) => {
     const square = squareOf(event.target);
     if (event.key === "Enter" || event.key === " ") send({ type: "touch", square });
-    else if (event.key in ARROWS) find(board, `[data-square="${+square + ARROWS[event.key]}"]`)?.focus();
+    else if (event.key in ARROWS) find(board, `[data-square="${beside(+square, event.key)}"]`)?.focus();
     else return;
     event.preventDefault();
   };

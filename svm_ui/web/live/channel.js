@@ -4,12 +4,15 @@
  */
 
 const RETRY_MS = 1000;
+const UNKNOWN_TOKEN = 4001;
 
 /** @typedef {{type: string, [field: string]: any}} Op */
 
 export class Channel {
   /** @type {(changed: Record<string, any>) => void} */ onReply = () => {};
   /** @type {(status: "ready" | "busy" | "offline") => void} */ onStatus = () => {};
+  /** The server has restarted, and needs a run of the page to make a new session. */
+  onForgotten = () => {};
 
   /** @type {(Op & {n: number})[]} */ #outbox = [];
   /** @type {Record<string, string>} */ #have = {};
@@ -52,7 +55,8 @@ export class Channel {
     const socket = (this.#socket = new WebSocket(url));
     socket.onopen = () => this.#flush();
     socket.onmessage = ({ data }) => this.#receive(decodeArrays(JSON.parse(data)));
-    socket.onclose = () => {
+    socket.onclose = ({ code }) => {
+      if (code === UNKNOWN_TOKEN) this.onForgotten();
       this.#isInFlight = false;
       this.onStatus("offline");
       if (this.isIdle) this.send({ type: "hello" });

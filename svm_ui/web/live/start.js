@@ -31,6 +31,7 @@ class LiveWidget {
   /** @type {Record<string, any>} */ #parts = {};
   /** @type {View | undefined} */ #view;
   #rerunPage = () => {};
+  #pageDependsOnUs = false;
   #rerunTimer = 0;
   #connect;
 
@@ -40,6 +41,7 @@ class LiveWidget {
     this.#connect = connect;
     this.#frame.append(this.#root, this.#status);
     this.#channel.onReply = (changed) => this.#show(changed);
+    this.#channel.onForgotten = () => this.#rerunPage();
     this.#channel.onStatus = (status) => this.#showStatus(this.#statusTexts[status]);
   }
 
@@ -47,8 +49,8 @@ class LiveWidget {
   render({ parentElement, data, setStateValue }) {
     if (this.#frame.parentElement !== parentElement) parentElement.append(this.#frame);
     this.#statusTexts = data.statusTexts;
-    this.#rerunPage = () =>
-      data.rerunOnChange && this.#root.isConnected && setStateValue("revision", Date.now());
+    this.#rerunPage = () => this.#root.isConnected && setStateValue("revision", Date.now());
+    this.#pageDependsOnUs = data.rerunOnChange;
     if (this.#view) applyPalette(this.#root, this.#parts.palette);
     this.#channel.greet(data.token, sessionStorage.getItem(this.#storageKey));
   }
@@ -67,7 +69,7 @@ class LiveWidget {
     if (changed.memento) {
       sessionStorage.setItem(this.#storageKey, changed.memento);
       clearTimeout(this.#rerunTimer);
-      this.#rerunTimer = setTimeout(() => this.#rerunPage(), RERUN_AFTER_MS);
+      if (this.#pageDependsOnUs) this.#rerunTimer = setTimeout(this.#rerunPage, RERUN_AFTER_MS);
     }
     let view = this.#view;
     if (changed.markup || !view) {

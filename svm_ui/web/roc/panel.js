@@ -35,12 +35,19 @@ export function connectRocPanel(panel, send) {
 /** @param {import("../live/plot.js").Plot} plot @param {(at: number[]) => void} report */
 function onDrag(plot, report) {
   const { holder } = plot;
-  holder.onpointermove = (event) => {
-    const at = holder.hasPointerCapture(event.pointerId) && plot.dataAt(event);
+  const reportAt = (/** @type {MouseEvent} */ event) => {
+    const at = plot.dataAt(event);
     if (at) report(at);
   };
+  let pressedAt = 0;
   holder.onpointerdown = (event) => {
-    holder.setPointerCapture(event.pointerId);
-    holder.onpointermove?.(event);
+    if (event.button === 0) holder.setPointerCapture(event.pointerId);
+    pressedAt = event.clientX;
   };
+  holder.onpointermove = (event) => {
+    // A finger that has not gone sideways may be scrolling the page.
+    const isMeant = event.pointerType !== "touch" || Math.abs(event.clientX - pressedAt) > 12;
+    if (isMeant && holder.hasPointerCapture(event.pointerId)) reportAt(event);
+  };
+  holder.onclick = reportAt;
 }
