@@ -110,6 +110,8 @@ class View(_Settings):
     step: int = OPTIMUM
     picked: int | None = None
     """The first point of a pair that is being chosen."""
+    dragged: int | None = None
+    """The point that was last dragged."""
     panel: str = default("panel")
     show_shading: bool = default("show_shading")
     show_support: bool = default("show_support")

@@ -64,9 +64,8 @@ class Stroke:
             return scene
         self._adds_on_release = False
         x1, x2 = (to + self._grip).tolist()
-        return scene.with_points(
-            (*rows[:held], point_at(x1, x2, rows[held].label), *rows[held + 1 :])
-        )
+        moved = point_at(x1, x2, rows[held].label)
+        return scene.with_points((*rows[:held], moved, *rows[held + 1 :])).with_view(dragged=held)
 
     def release(self, scene: Scene) -> Scene:
         return self._add(scene, self.at[None]) if self._adds_on_release else scene

@@ -43,7 +43,11 @@ def points_figure(scene: Scene) -> Json:
     points, test = scene.points, scene.test_points
     traces = class_markers("test", test.X, test.y, 5, opacity=0.55) if scene.view.show_test else []
     size = point_size(len(points))
-    traces += class_markers("points", points.X, points.y, size, outline=("$paper", 1))
+    # The newest points and the one being dragged go on top, so that an edit redraws only them.
+    rows = np.arange(len(points))
+    is_recent = (rows >= len(points) // 32 * 32) | (rows == scene.view.dragged)
+    for name, own in (("settled", ~is_recent), ("recent", is_recent)):
+        traces += class_markers(name, points.X[own], points.y[own], size, outline=("$paper", 1))
     return _on_board(traces, visible=False)
 
 

@@ -63,7 +63,10 @@ def test_marked_support_vectors_are_the_models(visit):
     for spot in ((0.5, -2), (-3, 2), (2, 2)):
         page.mouse.click(*pixel(page, *spot))
     expect_board(page, points=63)
-    positive, negative = (drawn(page, f"points{sign}1", "board") for sign in "+-")
+    positive, negative = (
+        np.vstack([drawn(page, f"{layer}{sign}1", "board") for layer in ("settled", "recent")])
+        for sign in "+-"
+    )
     X = np.vstack([positive, negative])
     model = svm.SVC(C=2, gamma=0.3, tol=1e-6).fit(X, np.arange(63) < len(positive))
     assert sorted(drawn(page, "support").tolist()) == sorted(model.support_vectors_.tolist())

@@ -40,10 +40,10 @@ export class Hover {
   /** @param {{figure: string, event: PointerEvent} | null} pointer */
   #pointAt(pointer) {
     this.#pointer = pointer;
-    const row = pointer ? this.#nearest(pointer.figure, pointer.event) : -1;
+    const row = pointer && !pointer.event.buttons ? this.#nearest(pointer.figure, pointer.event) : -1;
     for (const figure in this.#rings) this.#ring(figure, [row, ...(this.#frame?.pair ?? [])]);
     const values = this.#frame?.values;
-    const isTold = pointer && values && row >= 0 && !pointer.event.buttons;
+    const isTold = pointer && values && row >= 0;
     this.#tooltip.toggleAttribute("hidden", !isTold);
     if (isTold) this.#tell(values, row, pointer.event);
   }
