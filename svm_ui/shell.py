@@ -46,8 +46,8 @@ def prepare_page() -> None:
     st.html(_HERE / "web/page.css")
     if not _compilation().done():
         message = _(
-            "Preparing the solver. The first start compiles it for this computer, which takes "
-            "about half a minute; later starts are quick."
+            "Preparing the solver. The first start compiles it for this computer; "
+            "later starts are quick."
         )
         with st.spinner(message, show_time=True):
             _compilation().result()
