@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from socket import gethostname
 
 from streamlit.web.cli import main as streamlit
 
@@ -19,4 +20,7 @@ def run(options: Namespace) -> None:
         arguments.append(f"--server.port={options.port}")
     if options.no_browser:
         arguments.append("--server.headless=true")
+        if options.host in ("0.0.0.0", "::"):
+            # Left to name itself, Streamlit would ask a service on the internet for our address.
+            arguments.append(f"--browser.serverAddress={gethostname()}")
     streamlit(arguments, prog_name="streamlit")

@@ -45,3 +45,12 @@ def test_write_data(tmp_path, capsys):
 def test_bad_arguments_get_one_line(flag, value, message):
     with pytest.raises(SystemExit, match=message):
         main(["krkopt", flag, value])
+
+
+def test_serving_is_private_unless_asked_and_never_looks_up_its_address(monkeypatch):
+    calls = []
+    monkeypatch.setattr("svm_ui.commands.serve.streamlit", lambda flags, **_: calls.append(flags))
+    main([])
+    main(["--host", "0.0.0.0", "--no-browser"])
+    assert "--server.address=localhost" in calls[0]
+    assert any(flag.startswith("--browser.serverAddress=") for flag in calls[1])
