@@ -217,3 +217,16 @@ def test_a_server_restart_loses_no_gesture(browser):
     with serving(streamlit_run(ROOT / "app.py"), port=port):
         expect(page.locator(BOARD)).to_have_attribute("data-points", "3", timeout=60_000)
     page.close()
+
+
+def test_rings_follow_a_change_of_panel(visit):
+    page = visit()
+    two_points(page)
+    page.mouse.move(*pixel(page, 1, 0))
+    page.locator("[name=panel][value=kkt]").evaluate("(radio) => radio.click()")
+    mark = page.locator("[data-figure=panel] .point").first
+    expect(mark).to_be_attached()
+    page.wait_for_timeout(300)
+    boxes = mark.bounding_box(), page.locator(".panel .ring:visible").bounding_box()
+    middles = [box["x"] + box["width"] / 2 for box in boxes]
+    assert middles[0] == pytest.approx(middles[1], abs=2)

@@ -24,11 +24,13 @@ export class Hover {
       );
       const point = (/** @type {PointerEvent} */ event) => this.#pointAt({ figure, event });
       holder.addEventListener("pointermove", point);
-      holder.addEventListener("pointerup", point);
+      holder.addEventListener("click", point);
       // A finger always leaves, and what it tapped should stay readable.
       holder.onpointerleave = (event) => event.pointerType !== "touch" && this.#pointAt(null);
     }
-    addEventListener("scroll", () => this.#pointAt(null), { capture: true });
+    for (const type of ["scroll", "pointerdown"]) {
+      addEventListener(type, () => this.#pointAt(null), { capture: true });
+    }
   }
 
   /** @param {import("./painter.js").Frame} frame */

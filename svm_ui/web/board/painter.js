@@ -54,13 +54,13 @@ export class Painter {
     await Promise.all([paint("model", "board"), isEdit || paintSides()]);
     this.#finish(frame);
     if (isEdit) await afterScreenUpdate().then(paintSides);
+    this.#hover.follow(frame); // Last, since its rings are placed by the figures' axes.
   }
 
   /** Once Plotly has drawn, bring all else into step with it. @param {Frame} frame */
   #finish(frame) {
     this.#shading.show(frame.shading);
     fill(this.#root, frame.text, frame.flags);
-    this.#hover.follow(frame);
     Object.assign(this.#board.dataset, { points: frame.points, step: frame.step });
   }
 }
