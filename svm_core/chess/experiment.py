@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -103,6 +103,7 @@ def train_and_test(split: Split, C: float, gamma: float, cancel: Cancel = lambda
     return Outcome(split, model, model.decision_function(split.features()))
 
 
+@cache
 def draws_by_rule() -> Bools:
     """What one rule predicts for every row: a draw if Black can take the rook."""
     return rook_hangs(krkopt().positions)

@@ -1,5 +1,6 @@
 """The support vector classifier."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -97,7 +98,7 @@ class SVC(ClassifierMixin, KernelMachine):  # type: ignore[misc]
         self.class_weight_ = checks.class_weights(self.class_weight, self.classes_, totals)
         with np.errstate(over="ignore"):
             costs = float(self.C) * self.class_weight_[codes] * weights[kept]
-        if np.inf > self.C:
+        if math.isfinite(self.C):
             costs = np.minimum(costs, 1e300)  # Overflow must not turn into a hard margin.
         return Posed(rows, kept, self._space(rows, kept), c_svc(2.0 * codes - 1, costs))
 

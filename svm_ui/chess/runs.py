@@ -4,17 +4,23 @@ import logging
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 from joblib import cpu_count
 
 from svm_core.chess import experiment
 from svm_core.chess.experiment import Found, Outcome, Split
 from svm_core.search.grid import Grid
+from svm_core.search.refine import COARSE_LOG2_C, COARSE_LOG2_GAMMA
 from svm_ui.jobs import Job, Pool, Result
 
 # Single fits have their own queue, so that a click never waits behind someone's search.
 SEARCHES, FITS = Pool(most_queued=16), Pool(most_queued=64)
 RECENT = 4
 """How many finished searches a visitor keeps."""
+
+_EMPTY_GRID = Grid(
+    COARSE_LOG2_C, COARSE_LOG2_GAMMA, np.full((len(COARSE_LOG2_C), len(COARSE_LOG2_GAMMA)), np.nan)
+)
 
 
 class Plan(NamedTuple):
@@ -53,6 +59,11 @@ class Runs:
     @property
     def is_busy(self) -> bool:
         return bool(self.search_job or self.fit_job)
+
+    @property
+    def maps(self) -> tuple[Grid, ...]:
+        """The grids to show and click on. Before any cell is solved, the first one, empty."""
+        return self.grids or (_EMPTY_GRID,)
 
     def recall(self, plan: Plan) -> None:
         """Show this plan's search, running it only if it is not a recent one."""

@@ -2,13 +2,8 @@
 
 import math
 
-import numpy as np
-
 from svm_core.chess.experiment import Outcome
-from svm_core.search.grid import Grid
 from svm_core.search.refine import (
-    COARSE_LOG2_C,
-    COARSE_LOG2_GAMMA,
     best_of,
     cell_count,
     finished_count,
@@ -20,13 +15,9 @@ from svm_ui.figures.parts import Json
 from svm_ui.i18n import _
 from svm_ui.numerals import number, percent
 
-EMPTY_GRID = Grid(
-    COARSE_LOG2_C, COARSE_LOG2_GAMMA, np.full((len(COARSE_LOG2_C), len(COARSE_LOG2_GAMMA)), np.nan)
-)
-
 
 def search_view(runs: Runs) -> Json:
-    grids = runs.grids or (EMPTY_GRID,)
+    grids = runs.maps
     finished = finished_count(grids)
     total = cell_count(runs.plan.rounds if runs.plan else 1)
     model = runs.outcome.model if runs.outcome and not runs.is_searchs_choice else None

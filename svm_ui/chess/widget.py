@@ -12,7 +12,7 @@ from svm_core.search.refine import best_of
 from svm_ui import markup
 from svm_ui.chess.explorer import OPENING, Explorer
 from svm_ui.chess.runs import Plan, Runs
-from svm_ui.chess.search_view import EMPTY_GRID, outcome_text, search_view
+from svm_ui.chess.search_view import outcome_text, search_view
 from svm_ui.chess.settings import SETTINGS
 from svm_ui.figures.heat_map import nearest_cell
 from svm_ui.figures.parts import Json
@@ -68,7 +68,7 @@ class ChessLab(Widget):
         return Plan(split, values["rounds"], values["scoring"])
 
     def _train_cell(self, round_index: int, x: float, y: float) -> None:
-        grids = self.runs.grids or (EMPTY_GRID,)
+        grids = self.runs.maps
         if round_index < len(grids) and (cell := nearest_cell(grids[round_index], x, y)):
             if self.runs.found and cell[:2] == best_of(grids)[:2]:
                 self.runs.cancel()

@@ -90,13 +90,14 @@ const loading = /** @type {Map<string, Promise<unknown>>} */ (new Map());
 /** @param {"script" | "link"} tag @param {string} url */
 function loadOnce(tag, url) {
   const attributes = tag === "script" ? { src: url } : { href: url, rel: "stylesheet" };
-  const load = () =>
+  const loaded =
+    loading.get(url) ??
     new Promise((onload, onerror) => {
       const element = Object.assign(document.createElement(tag), attributes, { onload, onerror });
       document.head.append(element);
     });
-  if (!loading.has(url)) loading.set(url, load());
-  return loading.get(url);
+  loading.set(url, loaded);
+  return loaded;
 }
 
 /**
@@ -107,7 +108,7 @@ export async function start(plotlyUrl, kind) {
   const beside = (/** @type {string} */ path) => new URL(path, import.meta.url).href;
   const [{ connect }] = await Promise.all([
     import(`../${kind}/main.js`),
-    loadOnce("script", plotlyUrl)?.then(usePlotly),
+    loadOnce("script", plotlyUrl).then(usePlotly),
     loadOnce("link", beside("controls.css")),
     loadOnce("link", beside(`../${kind}/main.css`)),
   ]);
