@@ -37,6 +37,21 @@ class Kernel(ABC):
         self.fill(A, B, out)
         return out
 
+    def __add__(self, other: "Kernel") -> "Kernel":
+        return Sum(self, other) if isinstance(other, Kernel) else NotImplemented
+
+    def __sub__(self, other: "Kernel") -> "Kernel":
+        return self + -1 * other
+
+    def __mul__(self, other: "Kernel | float") -> "Kernel":
+        return Product(self, other if isinstance(other, Kernel) else Constant(float(other)))
+
+    __rmul__ = __mul__
+
+    def wrapped(self, g: Callable[[Floats], Floats]) -> "Kernel":
+        """g(x)·K(x, z)·g(z), where g gives a number for each row."""
+        return Wrapped(self, g)
+
     def diagonal(self, X: Floats) -> Floats:
         """K(x, x) for every row."""
         blocks = (X[start : start + 64] for start in range(0, len(X), 64))
@@ -138,6 +153,83 @@ class RBF(Kernel):
         along_x = self(centres[:, :1], xs[:, None])
         along_y = self(centres[:, 1:], ys[:, None])
         return (along_y.T * weights) @ along_x
+
+
+@dataclass(frozen=True)
+class Constant(Kernel):
+    value: float
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.value >= 0
+
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        out[...] = self.value
+
+
+@dataclass(frozen=True)
+class _Combination(Kernel):
+    """Sums and products of true kernels are true kernels."""
+
+    left: Kernel
+    right: Kernel
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.left.is_mercer and self.right.is_mercer
+
+
+class Sum(_Combination):
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        self.left.fill(A, B, out)
+        out += self.right(A, B)
+
+
+class Product(_Combination):
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        self.left.fill(A, B, out)
+        out *= self.right(A, B)
+
+
+@dataclass(frozen=True)
+class Wrapped(Kernel):
+    """g(x)·K(x, z)·g(z), whose feature map is g(x)·φ(x)."""
+
+    inner: Kernel
+    g: Callable[[Floats], Floats]
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.inner.is_mercer
+
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        self.inner.fill(A, B, out)
+        out *= self._factors(A)[:, None]
+        out *= self._factors(B)
+
+    def _factors(self, X: Floats) -> Floats:
+        factors = np.asarray(self.g(X), dtype=np.float64)
+        if factors.shape != (len(X),):
+            raise InputError(
+                "g must return one number for each row, not shape {shape}.", shape=factors.shape
+            )
+        return factors
+
+
+@dataclass(frozen=True)
+class Stretched(Kernel):
+    """The inner kernel, with the first feature multiplied by a factor."""
+
+    inner: Kernel
+    factor: float
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.inner.is_mercer
+
+    def fill(self, A: Floats, B: Floats, out: Floats) -> None:
+        factors = np.where(np.arange(A.shape[1]) == 0, self.factor, 1.0)
+        self.inner.fill(A * factors, B * factors, out)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What can be read off a two-class model: margins, slack, the street's width, the KKT cases."""
+"""What can be read off a model at its training points: margins, slack, width, the KKT cases."""
 
 import math
 from dataclasses import dataclass
@@ -14,27 +14,34 @@ from svm_core.kernels import Kernel, Linear
 class Case(IntEnum):
     """Where α lies, and so what the KKT conditions ask of the point."""
 
-    ZERO = 0  # y·f ≥ 1
-    FREE = 1  # y·f = 1
-    AT_C = 2  # y·f ≤ 1
+    ZERO = 0  # Clear of its margin, or on it.
+    FREE = 1  # On it.
+    AT_C = 2  # Short of it, or on it.
 
 
 @dataclass(frozen=True, eq=False)
 class Readings:
-    """f(x) = Σ αᵢyᵢK(xᵢ, x) + b at its own training points, for any α, optimal or not."""
+    """f(x) = Σ αᵢyᵢK(xᵢ, x) + b, for any α, optimal or not. With one class, every y is +1."""
 
     kernel: Kernel
     X: Floats
     y: Floats
     alpha: Floats
     b: float
-    C: float
+    limits: Floats
+    """The most that each point's α may be."""
     tol: float
+    level: float = 1.0
+    """The y·f that a point must reach: 1, ρ for ν-SVC, or 0 with one class."""
+
+    @cached_property
+    def coef(self) -> Floats:
+        return self.alpha * self.y
 
     @cached_property
     def _support(self) -> tuple[Floats, Floats]:
-        used = self.alpha > 0
-        return self.X[used], (self.alpha * self.y)[used]
+        used = self.coef != 0
+        return self.X[used], self.coef[used]
 
     def f(self, X: Floats) -> Floats:
         return self.kernel.expand(X, *self._support) + self.b
@@ -48,24 +55,43 @@ class Readings:
 
     @cached_property
     def margins(self) -> Floats:
-        """y·f(x): 1 on the point's own margin line, negative on the wrong side."""
+        """y·f(x): `level` on the point's own margin line, negative on the wrong side."""
         return self.y * self.scores
+
+    @property
+    def unit(self) -> float:
+        """A score of typical size."""
+        return abs(self.level) or abs(self.b) or 1.0
+
+    @property
+    def _clearances(self) -> Floats:
+        """[constraint, point]: how far each is from binding."""
+        return (self.margins - self.level)[None]
+
+    @property
+    def _multipliers(self) -> Floats:
+        return self.alpha.reshape(-1, len(self.y))
+
+    @cached_property
+    def pulls(self) -> Floats:
+        """Each point's α, or the larger of its two."""
+        return np.asarray(self._multipliers.max(axis=0))
 
     @cached_property
     def slack(self) -> Floats:
-        """ξ = max(0, 1 − y·f). Within the solver's tolerance, a point is on its margin."""
-        return np.where(self.margins < 1 - self.tol, 1 - self.margins, 0.0)
+        """ξ, the shortfall. Within the solver's tolerance, a point is on its margin."""
+        return np.asarray(np.where(self._clearances < -self.tol, -self._clearances, 0).sum(axis=0))
 
     @cached_property
     def cases(self) -> Ints:
-        return (self.alpha > 0).astype(np.int64) + (self.alpha >= self.C)
+        return (self.pulls > 0).astype(np.int64) + (self.pulls >= self.limits)
 
     @cached_property
     def violators(self) -> Bools:
-        """The points whose α and y·f cannot both be right."""
-        wants_more = (self.cases != Case.AT_C) & (self.margins < 1 - self.tol)
-        wants_less = (self.cases != Case.ZERO) & (self.margins > 1 + self.tol)
-        return np.asarray(wants_more | wants_less)
+        """The points whose α and position cannot both be right."""
+        wants_more = (self._multipliers < self.limits) & (self._clearances < -self.tol)
+        wants_less = (self._multipliers > 0) & (self._clearances > self.tol)
+        return np.asarray((wants_more | wants_less).any(axis=0))
 
     @property
     def w(self) -> Floats | None:
@@ -74,10 +100,15 @@ class Readings:
         return coef @ centres if isinstance(self.kernel, Linear) else None
 
     @property
+    def norm_squared(self) -> float:
+        """‖w‖² in feature space."""
+        return float(self.coef @ (self.scores - self.b))
+
+    @property
     def width(self) -> float | None:
-        """2/‖w‖ in feature space. None if ‖w‖² is not above 0."""
-        norm_squared = float((self.alpha * self.y) @ (self.scores - self.b))
-        return 2 / math.sqrt(norm_squared) if norm_squared > 0 else None
+        """Between the margins: 2/‖w‖ in feature space. None if there is no such street."""
+        is_street = self.norm_squared > 0 and self.level > 0
+        return 2 * self.level / math.sqrt(self.norm_squared) if is_street else None
 
     def feet(self, w: Floats) -> Floats:
         """Where each point's slack ends: ξ/‖w‖ away along w, on the point's own margin line."""
@@ -85,3 +116,27 @@ class Readings:
 
     def accuracy(self, X: Floats, y: Floats) -> float:
         return float(np.mean((self.f(X) >= 0) == (y > 0)))
+
+
+class TubeReadings(Readings):
+    """Regression. y holds the targets, `alpha` the α's and then the α*'s, and `level` is ε."""
+
+    @cached_property
+    def coef(self) -> Floats:
+        return np.asarray(self._multipliers[0] - self._multipliers[1])
+
+    @cached_property
+    def margins(self) -> Floats:
+        """The residuals y − f(x), which the tube wants within ±ε."""
+        return self.y - self.scores
+
+    @property
+    def unit(self) -> float:
+        return max(abs(self.level), 0.2)
+
+    @property
+    def _clearances(self) -> Floats:
+        return self.level - np.array([self.margins, -self.margins])
+
+    def squared_error(self, X: Floats, y: Floats) -> float:
+        return float(np.mean((y - self.f(X)) ** 2))

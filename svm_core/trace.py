@@ -4,6 +4,8 @@ import math
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +13,15 @@ from sklearn.base import clone
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.estimators.svc import SVC, Posed
+from svm_core.estimators.one_vs_one import pairs_of
+from svm_core.estimators.svm import Part, Posed, SupportVectorMachine
+from svm_core.formulations import Formulation
 from svm_core.solver.descent import TRACE_CAP
 from svm_core.solver.gram import MEGABYTE, Gram
 from svm_core.solver.kernel_checks import require_finite
 from svm_core.solver.recorder import ENTRY, Log, Rule, record, replay
-from svm_core.solver.solve import certain_violation, errors_at, not_separable, solve
+from svm_core.solver.solve import certain_violation, errors_at, not_separable
+from svm_core.training import error_scale, train
 
 SELECTIONS = {
     "second-order": Rule.SECOND_ORDER,
@@ -35,7 +40,7 @@ class PairStep:
     reason: str
     """The selection rule that chose the pair, or "given"."""
     errors: tuple[float, float]
-    """E = f(x) − y before the step."""
+    """E before the step: f(x) less the value that it would have on the point's margin."""
     before: tuple[float, float]
     after: tuple[float, float]
     eta: float
@@ -59,20 +64,51 @@ class TraceState:
     """The solver's state, and the step that led to it (None at the start)."""
 
     alpha: Floats
+    """One a row. Regression has the α's of all rows, and then their α*'s."""
+    coef: Floats
+    """One a row: f(x) = Σ coef·K(row, x) + b."""
     b: float
+    level: float
+    """The margins' 1, ρ or ε. ν-SVC's finished model is f/ρ."""
     dual: float
     primal: float
     """Infinite while a hard margin is violated."""
     violation: float
     pair: Pair | None
+    """Positions in `alpha`."""
     step: PairStep | None
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    """One part's variables, in the caller's terms: their rows, and their coordinates."""
+
+    posed: Posed
+    part: Part
+    formulation: Formulation
+
+    @cached_property
+    def places(self) -> Ints:
+        """Each variable's position in `alpha`."""
+        problem = self.formulation.problem
+        is_starred = self.formulation.is_regression & (problem.signs < 0)
+        rows = self.posed.kept[self.part.rows[problem.rows]]
+        return np.asarray(rows + len(self.posed.X) * is_starred)
+
+    def read(self, coef: Floats, biases: Sequence[float]) -> tuple[Floats, Floats, float, float]:
+        """The first four fields of a `TraceState`."""
+        count, rows = len(self.posed.X), self.part.rows
+        alpha, by_row = np.zeros(count * (1 + self.formulation.is_regression)), np.zeros(count)
+        own, bias, level = self.formulation.function(coef, biases)
+        alpha[self.places], by_row[self.posed.kept[rows]] = np.abs(coef), own
+        return alpha, by_row, self.posed.space.intercept(rows, own, bias) + 0.0, level
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
     """The states of one run. Each is rebuilt from the log on demand, so memory is O(steps + n)."""
 
-    _posed: Posed
+    _variables: Variables
     _log: Log
     converged: bool
     """False if the run was cut off at its cap, or rounding could hide a violation."""
@@ -93,25 +129,25 @@ class Trace:
 
     def __getitem__(self, index: int) -> TraceState:
         k = range(len(self))[operator.index(index)]
-        posed, entry = self._posed, self._log[k]
-        coef = posed.problem.start.copy()
+        variables, entry = self._variables, self._log[k]
+        coef = variables.formulation.problem.start.copy()
         replay(self._log[: k + 1], coef)
-        alpha = np.zeros(len(posed.X))
-        alpha[posed.kept] = np.abs(coef)
         return TraceState(
-            alpha=alpha,
-            b=posed.intercept(coef, float(entry["b"])) + 0.0,
+            *variables.read(coef, (float(entry["first_bias"]), float(entry["last_bias"]))),
             dual=float(entry["dual"]),
             primal=float(entry["primal"]),
             violation=float(entry["violation"]),
-            pair=(int(posed.kept[entry["i"]]), int(posed.kept[entry["j"]])) if k else None,
+            pair=(int(variables.places[entry["i"]]), int(variables.places[entry["j"]]))
+            if k
+            else None,
             step=self._working(k) if k else None,
         )
 
     def _working(self, k: int) -> PairStep:
         entry = dict(zip(ENTRY.names or (), self._log[k].item(), strict=True))
-        b = float(self._log[k - 1]["b"])
-        y_j = float(self._posed.problem.signs[entry["j"]])
+        problem = self._variables.formulation.problem
+        b = float(self._log[k - 1]["first_bias" if entry["j"] < problem.groups[1] else "last_bias"])
+        y_j = float(problem.signs[entry["j"]])
         low, high = sorted((abs(entry["low"]), abs(entry["high"])))
         unclipped = y_j * entry["unclipped"]
         if entry["eta"] <= 0 and entry["unclipped"] != entry["old_j"]:
@@ -129,20 +165,22 @@ class Trace:
 
 
 def trace_smo(
-    estimator: SVC,
+    estimator: SupportVectorMachine,
     X: ArrayLike,
-    y: ArrayLike,
+    y: ArrayLike | None = None,
     selection: str = "second-order",
     *,
     sample_weight: ArrayLike | None = None,
     pairs: Sequence[Pair] | Mapping[int, Pair] = (),
+    classes: tuple[Any, Any] | None = None,
     random_state: int = 0,
     max_steps: int = TRACE_CAP,
 ) -> Trace:
     """Run plain SMO on the estimator's problem and record it. The estimator is not changed.
 
     `pairs` overrules the selection rule: a list gives the first steps' pairs of rows, and a
-    dict {k: (i, j)} gives the pair to take from state k.
+    dict {k: (i, j)} gives the pair to take from state k. With several classes, `classes` says
+    which two to watch.
     """
     if selection not in SELECTIONS:
         raise InputError(
@@ -152,49 +190,81 @@ def trace_smo(
         )
     if max_steps < 0:
         raise InputError("max_steps cannot be negative.")
-    posed = clone(estimator).pose(X, y, sample_weight)
-    problem, tol = posed.problem, float(estimator.tol)
-    gram = Gram(posed.space.kernel, posed.space.points, estimator.cache_size)
-    _check_size(gram)
-    if math.isinf(estimator.C):
-        solve(problem, gram, tol)  # Raises at once where plain SMO would climb for ever.
-    if estimator.max_iter >= 0:
-        max_steps = min(max_steps, estimator.max_iter)
+    model = clone(estimator)
+    posed = model.pose(X, y, sample_weight)
+    part = _chosen_part(model, posed, classes)
+    variables = Variables(posed, part, model.formulate(part.targets, posed.weights[part.rows]))
+    problem = variables.formulation.problem
+    gram = Gram(posed.space.kernel, posed.space.points[part.rows], model.cache_size)
+    _check_size(len(problem.rows), gram.megabytes)
+    tol = _tolerance(model, variables.formulation, gram)
+    if model.max_iter >= 0:
+        max_steps = min(max_steps, model.max_iter)
 
+    gram.allow_rounding(0.0)
     state = problem.state(problem.start.copy(), errors_at(problem, gram, problem.start))
     points = gram.X[problem.rows]
     K = require_finite(gram.kernel(points, points))
-    given = _given_pairs(pairs, posed.kept, max_steps)
+    given = _given_pairs(pairs, variables, max_steps)
     dice = np.random.default_rng(random_state).random((max_steps * (selection == "random"), 2))
     log = np.zeros(max_steps + 1, ENTRY)
     length = record(K, state, problem.target, tol, SELECTIONS[selection].value, given, dice, log)
     if length <= max_steps and not log[length - 1]["violation"] < tol:
         raise not_separable()
     converged = certain_violation(state, gram.norms[problem.rows]) < tol
-    return Trace(posed, log[:length].copy(), converged)
+    return Trace(variables, log[:length].copy(), converged)
 
 
-def _check_size(gram: Gram) -> None:
-    needed = 8 * len(gram) ** 2 / MEGABYTE
-    if needed > gram.megabytes:
+def _chosen_part(
+    model: SupportVectorMachine, posed: Posed, classes: tuple[Any, Any] | None
+) -> Part:
+    if classes is None and len(posed.parts) == 1:
+        return posed.parts[0]
+    known = getattr(model, "classes_", np.empty(0))
+    for pair, part in zip(pairs_of(len(known)), posed.parts, strict=False):
+        if set(known[pair].tolist()) == set(classes or ()):
+            return part
+    raise InputError(
+        "A trace follows two classes. Pass classes=(a, b), from {known}.", known=known.tolist()
+    )
+
+
+def _tolerance(model: SupportVectorMachine, formulation: Formulation, gram: Gram) -> float:
+    """That of `fit`. The fast solver finds ρ, and raises where plain SMO would climb for ever."""
+    if formulation.is_rescaled or math.isinf(getattr(model, "C", 1)):
+        return train(formulation, gram, model.effort()).tol
+    return float(model.tol) * error_scale(formulation, gram)
+
+
+def _check_size(variables: int, megabytes: float) -> None:
+    needed = 8 * variables**2 / MEGABYTE
+    if needed > megabytes:
         raise InputError(
-            "A trace keeps the whole kernel matrix, which for {rows} rows takes {size} MB. "
+            "A trace keeps the whole kernel matrix, which for {count} variables takes {size} MB. "
             "Use fewer rows or a larger cache_size.",
-            rows=len(gram),
+            count=variables,
             size=math.ceil(needed),
         )
 
 
-def _given_pairs(pairs: Sequence[Pair] | Mapping[int, Pair], kept: Ints, max_steps: int) -> Ints:
+def _given_pairs(
+    pairs: Sequence[Pair] | Mapping[int, Pair], variables: Variables, max_steps: int
+) -> Ints:
     """A table with a row for each step: the pair's variables, or −1 to let the rule choose."""
     by_step = pairs if isinstance(pairs, Mapping) else dict(enumerate(pairs))
     table = np.full((min(max(by_step, default=0) + 1, max_steps), 2), -1)
+    at_place = {place: t for t, place in enumerate(variables.places.tolist())}
+    split = variables.formulation.problem.groups[1]
     for step, (i, j) in by_step.items():
-        if step < 0 or i == j or i not in kept or j not in kept:
+        if step < 0 or i == j or i not in at_place or j not in at_place:
             raise InputError(
                 "Step {step} cannot take the pair {pair}: it needs two different training rows.",
                 step=step,
                 pair=(i, j),
             )
-        table[step : step + 1] = kept.searchsorted((i, j))
+        if (at_place[i] < split) != (at_place[j] < split):
+            raise InputError(
+                "With ν each side keeps its own sum of α, so a step needs two points of one side."
+            )
+        table[step : step + 1] = at_place[i], at_place[j]
     return table

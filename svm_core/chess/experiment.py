@@ -13,6 +13,7 @@ from svm_core.chess.endgame import rook_hangs
 from svm_core.chess.krkopt import krkopt
 from svm_core.errors import InputError, checkpoint_for
 from svm_core.estimators.svc import SVC
+from svm_core.preparation import Scaling
 from svm_core.roc import Roc, roc
 from svm_core.search.grid import Grid
 from svm_core.search.refine import best_of, refined_search
@@ -47,11 +48,13 @@ class Split:
     def test(self) -> Ints:
         return np.setdiff1d(np.arange(len(krkopt())), self.train)
 
+    @cached_property
+    def scaling(self) -> Scaling:
+        """Learnt from the training rows alone."""
+        return Scaling.learn(krkopt().features(self.distances)[self.train])
+
     def features(self) -> Floats:
-        """All rows, standardised with the training rows' mean and deviation alone."""
-        X = krkopt().features(self.distances)
-        standardised: Floats = (X - X[self.train].mean(axis=0)) / X[self.train].std(axis=0)
-        return standardised
+        return self.scaling.apply(krkopt().features(self.distances))
 
     def training_set(self) -> tuple[Floats, Ints]:
         return self.features()[self.train], krkopt().y[self.train]
@@ -64,6 +67,7 @@ class Outcome:
     split: Split
     model: SVC
     scores: Floats
+    is_loaded: bool = False
 
     @cached_property
     def curve(self) -> Roc:

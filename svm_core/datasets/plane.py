@@ -1,4 +1,4 @@
-"""Two-class problems in the plane, sized for a board of 8 × 6 about the origin."""
+"""Problems in the plane, sized for a board of 8 × 6 about the origin."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,7 +12,9 @@ from svm_core.errors import InputError
 HALF_SIZE = np.array([4.0, 3.0])
 TEST_SIZE = 400
 
-# A shape puts a point for each label (±1), with noise from 0 to 1.
+LABELS = (1, -1, 2, 3, 4)
+
+# A shape puts a point for each label, with noise from 0 to 1.
 Shape = Callable[[Generator, Ints, float], Floats]
 
 
@@ -69,7 +71,46 @@ def _checkerboard(rng: Generator, y: Ints, noise: float) -> Floats:
     return _blur(rng, 1.8 * inside, 0.5 * noise)
 
 
-_SHAPES: dict[str, Shape] = {
+def _clusters(count: int) -> Shape:
+    def shape(rng: Generator, y: Ints, noise: float) -> Floats:
+        angle = 0.5 + 2 * np.pi / count * np.argmax(y[:, None] == LABELS, axis=1)
+        return _blur(rng, _polar(np.full(len(y), 1.7), angle) * (1.3, 1), 0.3 + 0.9 * noise)
+
+    return shape
+
+
+def _curve(function: Callable[[Floats], Floats], wild: float = 0.0) -> Shape:
+    """Points (x, y) about y = function(x). A share `wild` of them stray far."""
+
+    def shape(rng: Generator, y: Ints, noise: float) -> Floats:
+        x = rng.uniform(-3.8, 3.8, len(y))
+        spread = np.where(rng.random(len(y)) < wild, 2.5, noise)
+        return np.column_stack((x, function(x) + rng.normal(0, spread)))
+
+    return shape
+
+
+def _cloud(rng: Generator, y: Ints, noise: float) -> Floats:
+    return rng.normal(0, 0.6 + 0.8 * noise, (len(y), 2)) @ [[1.2, 0.4], [0, 0.7]] + (0.5, 0.3)
+
+
+def _islands(rng: Generator, y: Ints, noise: float) -> Floats:
+    return _blur(rng, np.outer(rng.choice((-1, 1), len(y)), (1.9, 0.9)), 0.3 + 0.7 * noise)
+
+
+def _ring(rng: Generator, y: Ints, noise: float) -> Floats:
+    return _circles(rng, -np.ones_like(y), noise)
+
+
+_CURVES: dict[str, Shape] = {
+    "wave": _curve(lambda x: 1.5 * np.sin(1.3 * x)),
+    "line": _curve(lambda x: 0.5 * x + 0.3),
+    "line-outliers": _curve(lambda x: 0.5 * x + 0.3, wild=0.15),
+    "peak": _curve(lambda x: 3 * np.sinc(x * 0.8) - 0.8),
+    "step": _curve(lambda x: 1.3 * np.sign(x)),
+}
+_CLOUDS: dict[str, Shape] = {"cloud": _cloud, "islands": _islands, "ring": _ring}
+_CLASSES: dict[str, Shape] = {
     "separable": _separable,
     "overlapping": _overlapping,
     "outlier": _separable,
@@ -79,7 +120,11 @@ _SHAPES: dict[str, Shape] = {
     "xor": _xor,
     "spiral": _spiral,
     "checkerboard": _checkerboard,
+    "three": _clusters(3),
+    "five": _clusters(5),
 }
+_SHAPES = _CLASSES | _CURVES | _CLOUDS
+NAMES_BY_TASK = {"classify": (*_CLASSES, "iris"), "regress": (*_CURVES,), "novelty": (*_CLOUDS,)}
 NAMES = (*_SHAPES, "iris")
 
 
@@ -99,8 +144,8 @@ def generate(name: str, size: int, noise: float, seed: int) -> tuple[Sample, Sam
 
 
 def _draw(name: str, rng: Generator, size: int, noise: float) -> Sample:
-    period = 10 if name == "imbalanced" else 2
-    y = np.where(np.arange(size) % period == 0, 1, -1)
+    cycles = {"imbalanced": (1, *[-1] * 9), "three": LABELS[:3], "five": LABELS}
+    y = np.resize(cycles.get(name, LABELS[:2]) if name in _CLASSES else 1, size)
     X = _SHAPES[name](rng, y, noise)
     # Draw again what fell off the board: clipping would line points up along its edge.
     while (outside := (np.abs(X) > HALF_SIZE - 0.1).any(axis=1)).any():

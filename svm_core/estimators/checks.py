@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
@@ -26,6 +27,13 @@ def _one_of(value: Any, *names: str) -> bool:
 # Each parameter's test, and what to tell someone who fails it.
 _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "C": (lambda v: isinstance(v, Real) and float(v) > 0, "> 0"),
+    "nu": (lambda v: _finite(v) and 0 < v <= 1, "0 < nu ≤ 1"),
+    "epsilon": (lambda v: _finite(v) and 0 <= v < 1e90, "≥ 0"),
+    "alpha": (lambda v: _finite(v) and v > 0, "> 0"),
+    "n_components": (lambda v: v is None or (isinstance(v, Integral) and int(v) > 0), "1, 2 …"),
+    "probability": (lambda v: v in (True, False), "True, False"),
+    "break_ties": (lambda v: v in (True, False), "True, False"),
+    "decision_function_shape": (lambda v: _one_of(v, "ovr", "ovo"), "ovr, ovo"),
     "kernel": (lambda v: callable(v) or _one_of(v, *KERNEL_NAMES), f"{KERNEL_NAMES}, callable"),
     "degree": (lambda v: isinstance(v, Integral) and int(v) >= 0, "0, 1, 2 …"),
     "gamma": (lambda v: _one_of(v, "scale", "auto") or (_finite(v) and v >= 0), "≥ 0, scale, auto"),
@@ -50,6 +58,21 @@ def check_parameters(estimator: object) -> None:
                 value=repr(value),
                 allowed=_RULES[name][1],
             )
+
+
+def check_data(estimator: Any, X: ArrayLike, y: Any, **options: bool) -> tuple[Floats, Any]:
+    """scikit-learn's `validate_data`, which takes longer than a small fit, only where needed."""
+    is_plain = _is_plain(X, 2, "f") and _is_plain(y, 1, "biuf") and len(X) == len(y)  # type: ignore[arg-type]
+    if not is_plain or hasattr(estimator, "feature_names_in_"):
+        return validate_data(estimator, X, y, dtype=np.float64, **options)  # type: ignore[no-any-return]
+    rows = np.asarray(X, dtype=np.float64)
+    estimator.n_features_in_ = rows.shape[1]
+    return rows, y
+
+
+def _is_plain(array: Any, dimensions: int, kinds: str) -> bool:
+    is_array = type(array) is np.ndarray and array.ndim == dimensions and array.size > 0
+    return is_array and array.dtype.kind in kinds and bool(np.isfinite(array).all())
 
 
 def check_weights(sample_weight: ArrayLike | None, count: int) -> Floats:

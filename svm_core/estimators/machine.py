@@ -1,22 +1,19 @@
-"""What every kernel estimator shares: its kernel, its warnings, and its f(x)."""
+"""What every kernel estimator shares: its kernel, and the sum Σ weight·K(row, x)."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from svm_core import kernels
 from svm_core.arrays import Floats, Ints
-from svm_core.errors import IndefiniteKernelWarning, InputError
-from svm_core.solver.gram import Gram
+from svm_core.errors import InputError
 from svm_core.solver.kernel_checks import require_finite, require_symmetric
-from svm_core.solver.solve import Solution
 
 KernelFunction = Callable[[Floats, Floats], Floats]
 
@@ -28,8 +25,14 @@ class Space:
     kernel: kernels.Kernel
     points: Floats
     origin: Floats
-    """Subtracted from every row. Linear and RBF models do not care, and rounding is far less."""
+    """Subtracted from every row where the model does not care, since rounding is then far less."""
     gamma: float
+
+    def intercept(self, rows: Ints, coef: Floats, bias: float) -> float:
+        """b in the caller's coordinates, from the bias about the shifted origin."""
+        if isinstance(self.kernel, kernels.Linear):
+            return bias - float(coef @ self.points[rows] @ self.origin)
+        return bias
 
 
 class KernelMachine(BaseEstimator):  # type: ignore[misc]
@@ -37,13 +40,25 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
     degree: int
     gamma: float | str
     coef0: float
-    tol: float
     support_: Ints
+
+    _SHIFTABLE_KERNELS: tuple[str, ...] = ("linear", "rbf")
+
+    def _remember(self, arguments: dict[str, Any]) -> None:
+        """Keep the constructor's arguments unchecked and unchanged, as scikit-learn asks."""
+        self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.kernel == "precomputed"
         return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "dual_coef_")
+
+    def _forget(self) -> None:
+        """A failed refit must not leave half of the old model."""
+        self.__dict__.pop("dual_coef_", None)
 
     def _space(self, X: Floats, kept: Ints) -> Space:
         """Resolve the kernel for the rows `kept` of X."""
@@ -57,7 +72,8 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
             return Space(kernels.Precomputed(X), kept[:, None].astype(float), np.zeros(1), 0.0)
         points = X[kept]
         gamma = self._resolve_gamma(points)
-        origin = _middle(points) if self.kernel in ("linear", "rbf") else np.zeros(X.shape[1])
+        is_shiftable = self.kernel in self._SHIFTABLE_KERNELS
+        origin = _middle(points) if is_shiftable else np.zeros(X.shape[1])
         points -= origin
         return Space(self._make_kernel(gamma), points, origin, gamma)
 
@@ -68,6 +84,8 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
         return 1 / (X.shape[1] * variance) if variance else 1.0
 
     def _make_kernel(self, gamma: float) -> kernels.Kernel:
+        if isinstance(self.kernel, kernels.Kernel):
+            return self.kernel
         if callable(self.kernel):
             return kernels.Custom(self.kernel)
         return kernels.by_name(self.kernel, gamma, float(self.coef0), int(self.degree))
@@ -76,52 +94,40 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
         """The space's kernel with another γ, if it has one."""
         return space.kernel if self.kernel == "precomputed" else self._make_kernel(gamma)
 
-    def _keep_support(self, space: Space, X: Floats, kept: Ints, support: Ints) -> None:
-        """Remember the support vectors, given by their positions among the kept rows."""
-        self.support_ = kept[support].astype(np.int32)
+    def _keep_support(self, space: Space, X: Floats, support: Ints) -> None:
+        """Remember the rows of X that f is built from."""
+        self.support_ = support.astype(np.int32)
         self.gamma_ = space.gamma
         self._origin = space.origin
         if self.kernel == "precomputed":
             self.support_vectors_, self._fitted_kernel = np.empty((0, 0)), None
         else:
-            self.support_vectors_, self._fitted_kernel = X[self.support_], space.kernel
+            self.support_vectors_, self._fitted_kernel = X[support], space.kernel
 
-    def _expand(self, X: ArrayLike, weights: Floats) -> Floats:
-        """Σ weights·K(support vector, x) for every row x."""
+    def adopt_support(self, vectors: Floats, support: Ints) -> None:
+        """Take support vectors from a file, which has no origin but 0."""
+        self.n_features_in_ = vectors.shape[1]
+        gamma = float(self.gamma)
+        kernel = kernels.Linear() if self.kernel == "precomputed" else self._make_kernel(gamma)
+        space = Space(kernel, vectors, np.zeros(vectors.shape[1]), gamma)
+        self._keep_support(space, vectors, np.arange(len(vectors)))
+        self.support_ = support
+
+    @property
+    def _is_linear(self) -> bool:
+        return isinstance(self._fitted_kernel, kernels.Linear)
+
+    def _rows(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
         rows: Floats = validate_data(self, X, dtype=np.float64, reset=False)
+        return rows
+
+    def _expand(self, rows: Floats, weights: Floats, among: slice = slice(None)) -> Floats:
+        """Σ weights·K(support vector, x) for every row x, over all or some support vectors."""
         if self._fitted_kernel is None:
-            return rows[:, self.support_] @ weights
-        centres = self.support_vectors_ - self._origin
+            return rows[:, self.support_[among]] @ weights
+        centres = self.support_vectors_[among] - self._origin
         return require_finite(self._fitted_kernel.expand(rows - self._origin, centres, weights))
-
-    def _linear_weights(self, weights: Floats) -> Floats:
-        if not isinstance(self._fitted_kernel, kernels.Linear):
-            raise AttributeError("coef_ is only available when using a linear kernel")
-        centres: Floats = self.support_vectors_ - self._origin
-        return weights @ centres
-
-    def _warn_about(self, solution: Solution, gram: Gram) -> None:
-        if gram.is_indefinite:
-            warnings.warn(
-                "The kernel matrix is not positive semi-definite (PSD), so the solver's "
-                "optimum may be only a local one. Prefer the RBF kernel.",
-                IndefiniteKernelWarning,
-                stacklevel=4,
-            )
-        if solution.bound_share < 1:
-            reason = (
-                "C is too large for floating point at this scale of features, so the model "
-                f"was fitted with C multiplied by {solution.bound_share:.3g}. "
-                "Standardise the features or lower C."
-            )
-        else:
-            reason = (
-                f"The solver stopped after {solution.steps} steps with a KKT violation of "
-                f"{solution.violation:.3g}, above tol={self.tol}. "
-                "Standardise the features, or raise max_iter or tol."
-            )
-        if not solution.converged:
-            warnings.warn(reason, ConvergenceWarning, stacklevel=4)
 
 
 def _middle(points: Floats) -> Floats:

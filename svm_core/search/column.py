@@ -1,49 +1,87 @@
 """All the cells of one γ. They share a kernel matrix, and each starts from its neighbour."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.estimators.svc import SVC
-from svm_core.formulations import c_svc
+from svm_core.estimators.svm import Part, SupportVectorMachine
+from svm_core.formulations import Formulation
 from svm_core.jit import compiled_brief
-from svm_core.search.folds import Fold, Scorer
+from svm_core.search.folds import Fold
 from svm_core.simd import dot
 from svm_core.solver.gram import Gram
 from svm_core.solver.problem import State
-from svm_core.solver.solve import Guess, Solution, solve
+from svm_core.solver.solve import Guess
 from svm_core.solver.step import snap
+from svm_core.training import Effort, Trained, train
 
 
 def solve_column(
-    model: SVC,
+    model: SupportVectorMachine,
     gram: Gram,
-    signs: Floats,
+    parts: Sequence[Part],
     folds: Sequence[Fold],
     ascending_C: Floats,
-    scorer: Scorer,
-    checkpoint: Callable[[], None],
+    effort: Effort,
 ) -> Iterator[tuple[Floats, bool]]:
-    """For each C: each fold's held-out score, and whether all converged."""
-    tol, max_steps = float(model.tol), int(model.max_iter)
-    solutions: dict[int, Solution] = {}
-    scores = np.zeros(len(folds))
-    for step, C in enumerate(ascending_C):
+    """For each C: each fold's held-out score, and whether all converged. The model's C is 1."""
+    paths = [
+        [_path(model, gram, part, fold, ascending_C, effort) for part in parts] for fold in folds
+    ]
+    for _ in ascending_C:
+        scores, converged = np.empty(len(folds)), True
         for k, fold in enumerate(folds):
-            problem, guess = c_svc(signs, C * fold.weights), None
-            # With an indefinite kernel, a warm start would end at another optimum than `fit`.
-            if step > 0 and solutions[k].converged and not gram.is_indefinite:
-                last, growth = solutions[k], C / ascending_C[step - 1]
-                if not _is_any_at_C(last.state):
-                    continue  # No α is held back, so the same α's satisfy KKT for any larger C.
-                scaled = _scaled_up(last.state, signs, problem.lower, problem.upper, growth)
-                guess = Guess(*scaled, last.is_single)
-            now = solve(problem, gram, tol, max_steps, model.shrinking, guess, checkpoint)
-            # The solver keeps every row's error up to date, so held-out scores come free.
-            f = now.state.errors[fold.test] + signs[fold.test] + now.biases[0]
-            solutions[k], scores[k] = now, scorer(signs[fold.test], f)
-        yield scores.copy(), all(solution.converged for solution in solutions.values())
+            held_out, flags = zip(*map(next, paths[k]), strict=True)
+            scores[k], converged = fold.score(np.array(held_out).T), converged and all(flags)
+        yield scores, converged
+
+
+def _path(
+    model: SupportVectorMachine, gram: Gram, part: Part, fold: Fold, Cs: Floats, effort: Effort
+) -> Iterator[tuple[Floats, bool]]:
+    """One part of one fold as C rises: f at the held-out rows, and whether it converged."""
+    weights, last_C, scores = fold.weights[part.rows], 0.0, np.empty(0)
+    last: Trained | None = None
+    for C in Cs:
+        # With an indefinite kernel, a warm start would end at another optimum than `fit`.
+        warm = last if last and last.solution.converged and not gram.is_indefinite else None
+        if not (warm and _is_optimal_for_larger_C(warm)):
+            formulation = _within(model.formulate(part.targets, C * weights), part, len(gram))
+            guess = _guess(warm, formulation, C / last_C) if warm else None
+            last, last_C = train(formulation, gram, effort, guess), C
+            scores = _held_out_scores(last, gram, part, fold)
+        yield scores, bool(last and last.solution.converged)
+
+
+def _within(formulation: Formulation, part: Part, count: int) -> Formulation:
+    """The same problem, on the kernel matrix of all `count` rows."""
+    if formulation.count == count:
+        return formulation
+    problem = replace(formulation.problem, rows=part.rows[formulation.problem.rows])
+    return replace(formulation, problem=problem, count=count)
+
+
+def _held_out_scores(trained: Trained, gram: Gram, part: Part, fold: Fold) -> Floats:
+    if len(part.rows) == len(gram):
+        return trained.scores()[fold.test]
+    coef, b, _ = trained.function  # Rows of the other classes vote too, and have no errors.
+    support = coef.nonzero()[0]
+    return gram.times(support, coef[support])[fold.test] + b
+
+
+def _is_optimal_for_larger_C(trained: Trained) -> bool:
+    """If no α is held back by C, the same α's go on satisfying KKT. ν-SVR's sums grow with C."""
+    return not (trained.formulation.finds_level or _is_any_at_C(trained.solution.state))
+
+
+def _guess(last: Trained, formulation: Formulation, growth: float) -> Guess:
+    problem, solution = formulation.problem, last.solution
+    bounds = problem.target, problem.lower, problem.upper
+    return Guess(
+        *_scaled_up(solution.state, *bounds, growth, formulation.finds_level), solution.is_single
+    )
 
 
 @compiled_brief
@@ -56,14 +94,14 @@ def _is_any_at_C(state: State) -> bool:
 
 @compiled_brief
 def _scaled_up(
-    last: State, target: Floats, lower: Floats, upper: Floats, growth: float
+    last: State, target: Floats, lower: Floats, upper: Floats, growth: float, is_forced: bool
 ) -> tuple[Floats, Floats]:
     """The last solution times a factor, and its errors, which need no kernel values."""
     coef, scores = last.coef.copy(), last.errors + target
     # Along this ray the dual is a parabola, with its peak at Σα / ‖w‖².
     peak = max(1.0, dot(coef, target) / max(dot(coef, scores), 1e-100))
     # Overshooting the peak a little is worth it: the α's at C stay at C, as most of them should.
-    factor = peak if peak < 1 + 0.3 * (growth - 1) else growth
+    factor = peak if peak < 1 + 0.3 * (growth - 1) and not is_forced else growth
     for t in range(len(coef)):
         coef[t] = snap(coef[t] * factor, lower[t], upper[t], abs(coef[t]) * factor)
     return coef, scores * factor - target

@@ -17,9 +17,9 @@ from threadpoolctl import ThreadpoolController
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError, checkpoint_for
-from svm_core.estimators.svc import SVC
+from svm_core.estimators.svm import SupportVectorMachine
 from svm_core.search.column import solve_column
-from svm_core.search.folds import SCORERS, make_folds
+from svm_core.search.folds import make_folds
 from svm_core.solver.gram import Gram
 
 MEMORY_MB = 560
@@ -42,7 +42,7 @@ class Cell(NamedTuple):
     @property
     def merit(self) -> tuple[float, float, float]:
         """Ties go to the simpler model: the smaller γ, then the smaller C."""
-        return round(self.score, 12), -self.log2_gamma, -self.log2_C
+        return float(f"{self.score:.12g}"), -self.log2_gamma, -self.log2_C
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +65,13 @@ class Grid:
 
 
 def grid_search(
-    estimator: SVC,
+    estimator: SupportVectorMachine,
     X: ArrayLike,
     y: ArrayLike,
     log2_C: ArrayLike,
     log2_gamma: ArrayLike,
     cv: Any = 5,
-    scoring: str = "accuracy",
+    scoring: str | None = None,
     n_jobs: int = 1,
     *,
     progress: Callable[[Grid], None] = lambda grid: None,
@@ -80,12 +80,15 @@ def grid_search(
 ) -> Grid:
     """Score the estimator at every C = 2^log2_C and γ = 2^log2_gamma, on the same folds.
 
+    The default `scoring` is accuracy, or for regression minus the mean squared error.
     `progress` gets the grid after each cell, from the thread that finished it. `cancel` is asked
     many times a second, and if it says yes the search raises `Cancelled`.
     """
     if not 0 < memory_mb < np.inf:
         raise InputError("memory_mb must be a finite number above 0.")
-    model = clone(estimator)
+    if "C" not in estimator.get_params():
+        raise InputError("{model} has no C to search.", model=type(estimator).__name__)
+    model = clone(estimator).set_params(C=1.0)  # Each cell's C goes into the rows' weights.
     posed = model.pose(X, y)
     folds = make_folds(model, posed, cv, scoring)
     Cs, gammas = _exponents("log2_C", log2_C), _exponents("log2_gamma", log2_gamma)
@@ -93,19 +96,17 @@ def grid_search(
     by_fold = np.full((*grid.scores.shape, len(folds)), np.nan)
     converged = np.ones(by_fold.shape, dtype=bool)
     jobs = min(effective_n_jobs(n_jobs), len(gammas) * len(folds))
-    ascending, points, signs = np.argsort(Cs), posed.space.points, posed.problem.target
+    ascending, points = np.argsort(Cs), posed.space.points
     idle: SimpleQueue[Gram] = SimpleQueue()  # Each job's memory passes from task to task.
     for _ in range(jobs):
         idle.put(Gram(posed.space.kernel, points, memory_mb / jobs))
 
     has_ended = Event()  # After an error or Ctrl-C, the other threads must stop too.
-    checkpoint = checkpoint_for(lambda: has_ended.is_set() or cancel())
+    effort = model.effort(checkpoint_for(lambda: has_ended.is_set() or cancel()))
 
     def run_task(j: int, part: slice) -> None:
         gram = idle.get().successor(model.kernel_with(posed.space, 2.0 ** gammas[j]), points)
-        column = solve_column(
-            model, gram, signs, folds[part], 2.0 ** Cs[ascending], SCORERS[scoring], checkpoint
-        )
+        column = solve_column(model, gram, posed.parts, folds[part], 2.0 ** Cs[ascending], effort)
         try:
             for i, result in zip(ascending, column, strict=True):
                 by_fold[i, j, part], converged[i, j, part] = result

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svm_core.errors import InputError
-from svm_core.estimators.svc import SVC
+from svm_core.estimators.svm import SupportVectorMachine
 from svm_core.search.grid import Cell, Grid, grid_search
 
 # The ranges of Hsu, Chang and Lin's "A Practical Guide to Support Vector Classification".
@@ -30,7 +30,7 @@ def best_of(grids: Sequence[Grid]) -> Cell:
 
 
 def refined_search(
-    estimator: SVC,
+    estimator: SupportVectorMachine,
     X: ArrayLike,
     y: ArrayLike,
     rounds: int = 2,

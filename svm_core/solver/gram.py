@@ -12,6 +12,8 @@ from svm_core.solver.row_cache import RowCache
 
 MEGABYTE = 2**20
 SMALLEST_BLOCK = 128
+WHOLE_ROWS = 640
+"""Up to here, small problems on one set of rows share its whole matrix."""
 
 
 class Gram:
@@ -62,6 +64,23 @@ class Gram:
             diagonal = require_finite(self.kernel.diagonal(self.X))
         return np.sqrt(np.maximum(diagonal, max(least, 1e-60)))
 
+    @property
+    def has_whole(self) -> bool:
+        """Whether `whole` is cheap, and known to be positive semi-definite."""
+        return len(self) <= WHOLE_ROWS and len(self) ** 2 <= self._values and self.kernel.is_mercer
+
+    @cached_property
+    def whole(self) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):  # `norms` reports it.
+            return self.kernel(self.X, self.X)
+
+    def among(self, rows: Ints) -> "Gram":
+        """The matrix of some of our rows, in our memory."""
+        other = self.successor(self.kernel, self.X[rows])
+        if self.has_whole and len(rows) <= len(self) / 2:
+            other.whole = self.whole.take(rows, axis=0).take(rows, axis=1)
+        return other
+
     def block(self, rows: Ints) -> Floats:
         """K[rows][:, rows]"""
         points = self.X.T.take(rows, axis=1).T  # Stays in column order, as kernels like it.
@@ -95,9 +114,12 @@ class Gram:
     def successor(self, kernel: Kernel, X: Floats) -> "Gram":
         """Another matrix in our memory, which is quicker than fresh. Our rows are forgotten."""
         other = Gram(kernel, X, self.megabytes)
-        other._storage, other.is_single = self._storage, self.is_single
-        self._cache = None
+        other.inherit_memory(self)
         return other
+
+    def inherit_memory(self, other: "Gram") -> None:
+        self._storage, self.is_single = other._storage, other.is_single
+        self._cache = other._cache = None
 
     @property
     def rows_recomputable(self) -> int:

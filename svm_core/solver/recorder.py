@@ -32,7 +32,7 @@ _STEP = [
     "high",
     "unclipped",
 ]
-_RESULT = ["b", "dual", "primal", "violation"]
+_RESULT = ["first_bias", "last_bias", "dual", "primal", "violation"]
 # Entry k holds the step that led to state k, and that state's totals.
 ENTRY = np.dtype(
     [(name, "i8") for name in ("i", "j", "rule")] + [(n, "f8") for n in _STEP + _RESULT]
@@ -87,13 +87,13 @@ def _step_and_write(entry: np.void, K: Floats, state: State, i: int, j: int) -> 
 
 @compiled
 def _write_totals(entry: np.void, state: State, target: Floats, tol: float) -> None:
-    entry["b"] = bias(state, 0)
+    entry["first_bias"], entry["last_bias"] = bias(state, 0), bias(state, len(state.groups) - 2)
     entry["dual"], entry["primal"] = objectives(state, target, tol)
 
 
 @compiled
 def objectives(state: State, target: Floats, tol: float) -> tuple[float, float]:
-    """The dual, Σα − ½‖w‖², and the primal, ½‖w‖² + Σ Cξ.
+    """The dual, Σα − ½‖w‖², and the primal, ½‖w‖² + Σ Cξ, or their like for the other SVMs.
 
     A hard margin's primal is infinite until every point is within tol of its margin. Then it
     is that of w scaled up just enough to be feasible, which keeps it a true upper bound.

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from svm_core.arrays import EPSILON, Floats
 from svm_core.errors import NotSeparableError
@@ -10,9 +13,10 @@ from svm_core.solver.bias import bias
 from svm_core.solver.descent import Descent, violation
 from svm_core.solver.gram import Gram
 from svm_core.solver.kernel_checks import require_finite
-from svm_core.solver.pacing import COLD, WARM, Pace
+from svm_core.solver.pacing import COLD, SMALL_BLOCK, WARM, Pace
 from svm_core.solver.precision import Ladder, support_noise
 from svm_core.solver.problem import DualProblem, State
+from svm_core.solver.small import solve_small
 
 
 class Guess(NamedTuple):
@@ -34,7 +38,7 @@ class Solution:
     converged: bool
     is_single: bool
 
-    @property
+    @cached_property
     def biases(self) -> list[float]:
         """One for each group."""
         return [bias(self.state, group) for group in range(len(self.state.groups) - 1)]
@@ -53,6 +57,29 @@ def solve(
 
     `checkpoint` is called once a round, and may raise to abandon the work.
     """
+    if max_steps < 0:
+        max_steps = max(10**7, 100 * len(problem.rows))
+    if len(problem.rows) <= SMALL_BLOCK and gram.has_whole:
+        checkpoint()
+        coef = (guess.coef if guess else problem.start).copy()
+        state, style = problem.state(coef, np.empty(len(coef))), WARM if guess else COLD
+        steps, gap = solve_small(
+            gram.whole, problem.rows, problem.target, state, tol, style.newton_cost, max_steps
+        )
+        if gap < tol:
+            return Solution(state, steps, gap, 1.0, converged=True, is_single=False)
+    return _solve_with_care(problem, gram, tol, max_steps, shrinking, guess, checkpoint)
+
+
+def _solve_with_care(
+    problem: DualProblem,
+    gram: Gram,
+    tol: float,
+    max_steps: int,
+    shrinking: bool,
+    guess: Guess | None,
+    checkpoint: Callable[[], None],
+) -> Solution:
     norms = gram.norms[problem.rows]
     ladder = Ladder(problem, norms, max(tol, 1e-5) / 4)
     # Rounding may use up a quarter of tol. Double precision, of relative error ε, uses less.
@@ -66,8 +93,7 @@ def solve(
         checkpoint()
         return ladder.is_running_away(state)
 
-    limit = max_steps if max_steps >= 0 else max(10**7, 100 * len(norms))
-    descent = Descent(limit, shrinking, interrupted, Pace(WARM if guess else COLD))
+    descent = Descent(max_steps, shrinking, interrupted, Pace(WARM if guess else COLD))
     while True:
         state = ladder.confine(state)
         descent.run(gram, problem.rows, state, tol)
@@ -102,10 +128,11 @@ def certain_violation(state: State, norms: Floats) -> float:
 
 
 def errors_at(problem: DualProblem, gram: Gram, coef: Floats) -> Floats:
-    support = coef.nonzero()[0]
+    by_row = np.bincount(problem.rows, coef).astype(np.float64, copy=False)  # α and α* may cancel.
+    support = by_row.nonzero()[0]
     if len(support) == 0:
         return -problem.target
-    return gram.times(problem.rows[support], coef[support])[problem.rows] - problem.target
+    return gram.times(support, by_row[support])[problem.rows] - problem.target
 
 
 def not_separable() -> NotSeparableError:

@@ -10,17 +10,34 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.exceptions import ConvergenceWarning
 
-from svm_core import SVC, IndefiniteKernelWarning, InputError, trace_smo
+import svm_core
+from svm_core import (
+    SVC,
+    IndefiniteKernelWarning,
+    InputError,
+    NuSVC,
+    NuSVR,
+    OneClassSVM,
+    grid_search,
+    roc,
+    trace_smo,
+)
 
 CASES = json.loads((Path(__file__).parents[1] / "data/hard-inputs.json").read_text("utf-8"))
 BY_ID = {case["id"]: case for case in CASES}
+FITTED = {
+    name: case
+    for name, case in BY_ID.items()
+    if case["estimator"] and name != "nu-svc-class-weight-ignored"
+}
 
 
 def fit(case):
     params = dict(case["params"])
     if "class_weight" in params:
         params["class_weight"] = {int(k): v for k, v in params["class_weight"].items()}
-    return SVC(**params).fit(case["X"], case["y"], **case.get("fit_params", {}))
+    Model = getattr(svm_core, case["estimator"])
+    return Model(**params).fit(case["X"], case["y"], **case.get("fit_params", {}))
 
 
 def alpha_of(model, count):
@@ -33,6 +50,9 @@ MEASURES = {
     "decision": lambda model, X: model.decision_function(X),
     "predict": lambda model, X: model.predict(X),
     "alpha": lambda model, X: alpha_of(model, len(X)),
+    "unscaled_alpha": lambda model, X: alpha_of(model, len(X)) / np.abs(model.dual_coef_).max(),
+    "alpha_over_nu_n": lambda model, X: alpha_of(model, len(X)) / (model.nu * len(X)),
+    "decision_over_nu_n": lambda model, X: model.decision_function(X) / (model.nu * len(X)),
     "w": lambda model, X: model.coef_[0],
     "b": lambda model, X: model.intercept_[0],
     "boundary_x": lambda model, X: -model.intercept_[0] / model.coef_[0, 0],
@@ -40,11 +60,11 @@ MEASURES = {
 
 
 @pytest.mark.filterwarnings("ignore::svm_core.IndefiniteKernelWarning")
-@pytest.mark.parametrize("case", CASES, ids=BY_ID)
+@pytest.mark.parametrize("case", FITTED.values(), ids=FITTED)
 def test_known_answer(case):
     expected = case["expected"]
     if expected.get("error"):
-        with pytest.raises(InputError, match=r"two classes|above 0"):
+        with pytest.raises(InputError, match=r"two classes|above 0|at most 0.5,"):
             fit(case)
         return
     model = fit(case)
@@ -148,3 +168,86 @@ def test_a_little_asymmetry_is_found():
     K[1, 2] = 0.5
     with pytest.raises(InputError, match="symmetric"):
         SVC(kernel="precomputed").fit(K, np.arange(1000) % 2)
+
+
+def test_nu_svc_has_no_class_weight_to_ignore():
+    case = BY_ID["nu-svc-class-weight-ignored"]
+    with pytest.raises(TypeError, match="class_weight"):
+        fit(case)
+    model = NuSVC(kernel="linear", nu=0.6).fit(case["X"], case["y"])
+    for name in ("unscaled_alpha", "w", "b"):
+        assert_allclose(MEASURES[name](model, case["X"]), case["expected"][name], atol=1e-3)
+
+
+def test_every_pair_of_classes_limits_nu():
+    with pytest.raises(InputError, match=r"at most 0\.4,"):
+        NuSVC(nu=0.45).fit(np.arange(14.0)[:, None], [0] * 4 + [1] * 8 + [2] * 2)
+
+
+def test_nu_at_its_limit_survives_the_folds_of_calibration():
+    case = BY_ID["nu-at-feasibility-limit"]
+    model = NuSVC(kernel="linear", probability=True, random_state=0).fit(case["X"], case["y"])
+    assert (np.diff(model.predict_proba(case["X"])[:, 1]) > 0).all()
+
+
+@pytest.mark.parametrize("rows", [40, 1500])
+def test_a_nu_that_leaves_no_margin_is_refused(rows):
+    with pytest.raises(InputError, match="Raise ν"):
+        NuSVC(kernel="linear", nu=0.05).fit(*make_moons(rows, noise=0.4, random_state=0))
+
+
+def test_a_thin_margin_is_solved_as_exactly_as_a_wide_one():
+    X, y = make_moons(200, noise=0.3, random_state=0)
+    model = NuSVC(nu=0.15).fit(X, y)
+    C = np.abs(model.dual_coef_).max()
+    assert C > 1000
+    exact = SVC(C=C, tol=1e-6).fit(X, y)
+    assert_allclose(model.decision_function(X), exact.decision_function(X), atol=0.02, rtol=0.01)
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1e6])
+@pytest.mark.parametrize("model", [NuSVC(kernel="linear"), OneClassSVM(kernel="linear")])
+def test_the_scale_of_features_does_not_change_a_nu_model(model, scale):
+    X, y = make_moons(100, noise=0.2, random_state=0)
+    usual = model.fit(X + 3, y).coef_
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        scaled = model.fit((X + 3) * scale, y).coef_
+    assert_allclose(scaled / np.linalg.norm(scaled), usual / np.linalg.norm(usual), atol=0.01)
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(1e-7, 0), (1, 1e12)])
+def test_tiny_or_offset_targets_are_fitted_like_any_others(scale, offset):
+    X = np.linspace(0, 6, 80)[:, None]
+    y = np.sin(X[:, 0])
+    usual = NuSVR().fit(X, y).predict(X)
+    fitted = NuSVR(C=scale).fit(X, y * scale + offset).predict(X)
+    assert_allclose((fitted - offset) / scale, usual, atol=5e-3)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_probabilities_never_fall_as_the_score_rises(seed):
+    model = fit(BY_ID["proba-contradicts-predict"]).set_params(random_state=seed)
+    X = np.linspace(-1, 6, 50)[:, None]
+    model.fit([[0], [1], [4], [5]], [-1, -1, 1, 1])
+    order = model.decision_function(X).argsort()
+    assert (np.diff(model.predict_proba(X)[order, 1]) >= 0).all()
+
+
+def test_scores_favour_the_greater_label_whichever_comes_first():
+    case = BY_ID["label-order-flips-sign"]
+    model = SVC(**case["params"]).fit(case["X"][::-1], case["y"][::-1])
+    assert roc(case["y"], model.decision_function(case["X"])).auc == 1
+
+
+def test_a_tied_vote_goes_to_the_first_class():
+    case = BY_ID["ovo-vote-tie"]
+    model, expected = fit(case).set_params(decision_function_shape="ovo"), case["expected"]
+    scores = model.decision_function(case["X_test"])[0]
+    assert_allclose(scores, list(expected["pairwise"].values()), atol=expected["tol"])
+    assert model.predict(case["X_test"]).tolist() == expected["predict_sorted_order"]
+
+
+def test_a_class_smaller_than_the_folds_is_named():
+    case = BY_ID["cv-class-smaller-than-k"]
+    with pytest.raises(InputError, match="Class 1 has 1 rows"):
+        grid_search(SVC(**case["params"]), case["X"], case["y"], [0], [0], cv=3)

@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -46,8 +47,8 @@ def test_warm_starts_do_not_carry_single_precision_into_a_large_C():
     folds = make_folds(model, posed, 3, "accuracy")
     gram = Gram(posed.space.kernel, posed.space.points, 200)
     Cs = 4.0 ** np.arange(10)
-    signs = posed.problem.target
-    list(solve_column(model, gram, signs, folds, Cs, lambda _, f: seen.append(f), lambda: None))
+    folds = [replace(fold, score=lambda f: seen.append(f[:, 0]) or 0.0) for fold in folds]
+    list(solve_column(model, gram, posed.parts, folds, Cs, model.effort()))
     for fold, f in zip(folds, seen[-3:], strict=True):
         exact = SVC(gamma=0.5, C=Cs[-1], tol=1e-5).fit(X, y, fold.weights)
         assert np.median(np.abs(f - exact.decision_function(X[fold.test]))) < 2e-3

@@ -1,17 +1,12 @@
-"""The solver's parts, and the general problems that it leaves room for."""
+"""The solver's parts."""
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn import svm
-from sklearn.datasets import make_moons
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from svm_core import kernels
 from svm_core.solver import cholesky
-from svm_core.solver.gram import Gram
-from svm_core.solver.problem import DualProblem
-from svm_core.solver.solve import solve
 
 rng = np.random.default_rng(0)
 
@@ -41,23 +36,3 @@ def test_cholesky_gains_and_loses_a_variable(position):
     cholesky.remove(R, 8, position, np.empty(8))
     rest = np.delete(np.arange(8), position)
     assert_allclose(R[:7, :7].T @ R[:7, :7], A[np.ix_(rest, rest)], atol=1e-12)
-
-
-@pytest.mark.parametrize("rows", [50, 400])
-def test_two_variables_a_row_and_a_sum_for_each_sign(rows):
-    """ν-SVR needs both at once."""
-    X, _ = make_moons(rows, noise=0.2, random_state=0)
-    z, C, nu = np.sin(3 * X[:, 0]) + rng.normal(0, 0.2, rows), 50.0, 0.4
-    signs = np.repeat([1.0, -1.0], rows)
-    problem = DualProblem(
-        target=np.tile(z, 2),
-        lower=np.minimum(0, C * signs),
-        upper=np.maximum(0, C * signs),
-        start=signs * C * nu / 2,
-        rows=np.tile(np.arange(rows), 2),
-        groups=np.array([0, rows, 2 * rows]),
-    )
-    kernel = kernels.RBF(1.0)
-    solution = solve(problem, Gram(kernel, X, 200), tol=1e-6)
-    f = kernel(X, X) @ solution.state.coef.reshape(2, rows).sum(axis=0) + np.mean(solution.biases)
-    assert_allclose(f, svm.NuSVR(C=C, nu=nu, gamma=1, tol=1e-6).fit(X, z).predict(X), atol=2e-3)

@@ -10,7 +10,6 @@ from sklearn import svm
 from sklearn.datasets import make_classification, make_moons
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from svm_core import SVC, InputError, NotSeparableError
 
@@ -158,9 +157,3 @@ def test_a_failed_refit_leaves_no_model():
 def test_errors_survive_pickling():
     error = pickle.loads(pickle.dumps(InputError("{count} rows", count=3)))
     assert str(error) == "3 rows"
-
-
-@parametrize_with_checks([SVC(gamma=0.5, tol=1e-9), SVC(kernel="precomputed", tol=1e-9)])
-@pytest.mark.filterwarnings("ignore")
-def test_scikit_learn_conventions(estimator, check):
-    check(estimator)

@@ -1,0 +1,1 @@
+"""Files in and out. None of them is ever run or unpickled."""

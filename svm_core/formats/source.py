@@ -1,0 +1,47 @@
+"""From a path, bytes or an upload to bytes and text, within a limit."""
+
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
+
+from svm_core.errors import InputError
+
+Source = str | PathLike[str] | bytes | BinaryIO
+
+MAX_MEGABYTES = 50
+MAX_BYTES = MAX_MEGABYTES * 2**20
+
+# With every encoding as a candidate, small GBK and Windows-1252 files are misread.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+def read_bytes(source: Source, limit: int = MAX_BYTES) -> bytes:
+    if isinstance(source, str | PathLike):
+        with Path(source).open("rb") as file:
+            content = file.read(limit + 1)
+    elif isinstance(source, bytes):
+        content = source
+    else:
+        source.seek(0)  # An upload may have been read before.
+        content = source.read(limit + 1)
+    require_size(len(content), limit)
+    return content
+
+
+def require_size(size: int, limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        raise InputError("The file holds more than the limit of {limit} MB.", limit=limit // 2**20)
+
+
+def decode(content: bytes) -> str:
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None or "\0" in str(match):
+        raise InputError("This is not a text file in UTF-8, UTF-16, GBK or Windows-1252.")
+    return str(match).removeprefix("\ufeff")
+
+
+def excerpt(text: str) -> str:
+    """Short enough for a message."""
+    return text if len(text) <= 40 else text[:39] + "…"
