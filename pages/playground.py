@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from svm_ui.board.playground import Playground
 from svm_ui.board.table import point_table
-from svm_ui.board.widget import Board
 from svm_ui.i18n import _
 from svm_ui.live.mount import channel_for, mount
 from svm_ui.scene import Scene, Source
 
-channel = channel_for("board", lambda: Board(Scene().generated(Source())))
+channel = channel_for("board", lambda: Playground(Scene().generated(Source())))
 top = st.container()
 table = st.expander(_("Edit the points as a table"), key="table", on_change="rerun")
 if table.open:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -25,6 +26,30 @@ def _add_krkopt(parser: argparse.ArgumentParser) -> None:
     add("--write-data", type=Path, metavar="FILE", help="write the data set, and stop")
 
 
+_TRAIN_HELP = """\
+usage: svm-lab train [options] DATA [MODEL]
+
+The options and defaults are svm-train's. MODEL defaults to DATA's name with .model.
+  -s N    0 C-SVC (default), 1 nu-SVC, 2 one-class, 3 epsilon-SVR, 4 nu-SVR
+  -t N    0 linear, 1 polynomial, 2 RBF (default), 3 sigmoid, 4 precomputed
+  -c X    C (1)                    -n X    nu (0.5)         -p X    epsilon (0.1)
+  -g X    gamma (1 / features)     -d N    degree (3)       -r X    coef0 (0)
+  -e X    tolerance (0.001)        -m X    cache MB (100)   -h 0|1  shrinking (1)
+  -wi X   multiply C by X for the class i, as in -w1 5
+  -b 0|1  fit probabilities (0)
+  -v N    cross-validate in N folds, and save no model
+  -q      quiet
+"""
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-b", type=int, choices=(0, 1), default=0, help="1 writes probabilities too")
+    add("-q", action="store_true", help="quiet")
+    for name in ("data", "model", "output"):
+        add(name, type=Path, metavar=name.upper())
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="svm-lab", description="Start SVM Lab in the browser.")
     add = parser.add_argument
@@ -33,11 +58,25 @@ def _parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="do not open a browser")
     commands = parser.add_subparsers(dest="command", title="or, without the browser")
     _add_krkopt(commands.add_parser("krkopt", help="run the chess experiment"))
+    commands.add_parser("train", help="train a model, with the options of svm-train")
+    _add_predict(commands.add_parser("predict", help="apply a model, as svm-predict does"))
     return parser
 
 
+def _parse(words: Sequence[str]) -> argparse.Namespace:
+    if list(words[:1]) != ["train"]:
+        return _parser().parse_args(words)
+    # LIBSVM's flags are beyond argparse: -h is not help, and -w-1 is one flag.
+    if "--help" in words or len(words) == 1:
+        print(_TRAIN_HELP, end="")
+        sys.exit(0 if "--help" in words else 2)
+    return argparse.Namespace(command="train", words=words[1:])
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = _parser().parse_args(arguments)
+    options = _parse(sys.argv[1:] if arguments is None else arguments)
+    if options.command:
+        warnings.formatwarning = lambda message, *_, **__: f"svm-lab: warning: {message}\n"
     try:
         # Imported late, so that --help is instant.
         import_module(f"svm_ui.commands.{options.command or 'serve'}").run(options)

@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from svm_core.formats.source import MAX_BYTES
 from svm_ui.i18n import _
 
 _environment = Environment(
@@ -15,7 +16,7 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.globals.update(_=_, log10=math.log10)
+_environment.globals.update(_=_, log10=math.log10, max_bytes=MAX_BYTES)
 
 
 def render(template: str, **values: Any) -> str:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svm_core import InputError
+from svm_core import SVC, SVR, InputError, NuSVC, NuSVR, OneClassSVM
 from svm_core.arrays import Floats
-from svm_core.datasets.plane import HALF_SIZE, Sample, generate
-from svm_ui.parameters import MAX_POINTS, PARAMETERS, default
+from svm_core.datasets.plane import HALF_SIZE, LABELS, NAMES_BY_TASK, Sample, generate
+from svm_ui.parameters import CLASS_NAMES, MAX_POINTS, PARAMETERS, WEIGHTS, default
 
 OPTIMUM = -1
 """In place of a step number: the fast solver's result."""
@@ -41,9 +41,10 @@ class Points:
             )
         half_width, half_height = HALF_SIZE.tolist()
         for row, (x1, x2, label) in enumerate(self.rows, start=1):
-            if not (abs(x1) <= half_width and abs(x2) <= half_height and label in (-1, 1)):
+            if not (abs(x1) <= half_width and abs(x2) <= half_height and label in LABELS):
                 raise InputError(
-                    "Point {row} needs x₁ within ±{x1:g}, x₂ within ±{x2:g}, and class +1 or −1.",
+                    "Point {row} needs x₁ within ±{x1:g}, x₂ within ±{x2:g}, "
+                    "and class −1, +1, 2, 3 or 4.",
                     row=row,
                     x1=half_width,
                     x2=half_height,
@@ -64,6 +65,10 @@ class Points:
     @cached_property
     def y(self) -> Floats:
         return np.array([row.label for row in self.rows], dtype=float)
+
+    @cached_property
+    def labels(self) -> list[int]:
+        return sorted({row.label for row in self.rows})
 
 
 class _Settings:
@@ -86,21 +91,51 @@ class Source(_Settings):
 
 @dataclass(frozen=True)
 class Model(_Settings):
-    kernel: str = default("kernel")
+    task: str = default("task")
+    use_nu: bool = default("use_nu")
     C: float = default("C")
     hard_margin: bool = default("hard_margin")
+    nu: float = default("nu")
+    epsilon: float = default("epsilon")
+    weight_plus: float = 1.0
+    weight_minus: float = 1.0
+    weight_2: float = 1.0
+    weight_3: float = 1.0
+    weight_4: float = 1.0
+    kernel: str = default("kernel")
     gamma: float = default("gamma")
     degree: int = default("degree")
     coef0: float = default("coef0")
+    blend: str = default("blend")
+    second: str = default("second")
+    blend_weight: float = default("blend_weight")
+    stretch: float = default("stretch")
+
+    @property
+    def machine(self) -> Any:
+        forms = {"classify": (SVC, NuSVC), "regress": (SVR, NuSVR)}
+        return forms[self.task][self.use_nu] if self.task in forms else OneClassSVM
 
     @property
     def bound(self) -> float:
-        return math.inf if self.hard_margin else self.C
+        return math.inf if self.hard_margin and self.machine is SVC else self.C
+
+    @property
+    def kernel_names(self) -> tuple[str, ...]:
+        return (self.kernel, self.second) if self.blend in ("sum", "product") else (self.kernel,)
+
+    @property
+    def has_plain_kernel(self) -> bool:
+        return self.blend == "none" and self.stretch == 1
+
+    def weight_of(self, label: int) -> float:
+        return float(getattr(self, WEIGHTS[label]))
 
 
 @dataclass(frozen=True)
 class Run(_Settings):
     selection: str = default("selection")
+    versus: str = default("versus")
     chosen: tuple[tuple[int, tuple[int, int]], ...] = ()
     """The student's own pairs, each with the step that it starts from."""
 
@@ -117,6 +152,7 @@ class View(_Settings):
     show_support: bool = default("show_support")
     show_slack: bool = default("show_slack")
     show_test: bool = default("show_test")
+    show_probability: bool = default("show_probability")
 
 
 @dataclass(frozen=True)
@@ -132,8 +168,14 @@ class Scene:
         return getattr(getattr(self, PARAMETERS[name].part), name)
 
     def applies(self, name: str) -> bool:
-        conditions = PARAMETERS[name].applies.items()
-        return all(self.setting(other) in values for other, values in conditions)
+        return PARAMETERS[name].applies(self)
+
+    @property
+    def wants_probability(self) -> bool:
+        return self.view.show_probability and self.applies("show_probability")
+
+    def class_name(self, label: int) -> str:
+        return CLASS_NAMES[label]
 
     def with_setting(self, name: str, value: Any) -> "Scene":
         part = PARAMETERS[name].part
@@ -143,9 +185,20 @@ class Scene:
         if part == "source":
             return self.generated(settings)
         changed = replace(self, **{part: settings})
-        if part == "run":
+        if name == "task":
+            return changed._for_new_task()
+        if name == "selection":
             return changed._restarted(min(self.view.step, 0))
-        return changed._restarted(OPTIMUM) if part == "model" else changed
+        return changed if part == "view" else changed._restarted(OPTIMUM)
+
+    def _for_new_task(self) -> "Scene":
+        """An untouched example gives way to one that suits. Someone's own work stays."""
+        if self.source.dataset != "blank" and self.generated(self.source).points == self.points:
+            is_classes = self.model.task == "classify"
+            first = default("dataset") if is_classes else NAMES_BY_TASK[self.model.task][0]
+            return self.generated(replace(self.source, dataset=first))
+        source = replace(self.source, dataset="blank")
+        return replace(self, source=source, test_points=Points())._restarted(OPTIMUM)
 
     def with_points(self, rows: tuple[Point, ...]) -> "Scene":
         if rows == self.points.rows:
@@ -159,7 +212,10 @@ class Scene:
         if source.dataset != "blank":
             samples = generate(source.dataset, source.size, source.noise, source.seed)
             train, test = map(Points.of, samples)
-        return replace(self, source=source, points=train, test_points=test)._restarted(OPTIMUM)
+        run = replace(self.run, versus="all")
+        return replace(self, source=source, points=train, test_points=test, run=run)._restarted(
+            OPTIMUM
+        )
 
     def with_view(self, **changes: Any) -> "Scene":
         return replace(self, view=replace(self.view, **changes))

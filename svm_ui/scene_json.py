@@ -24,7 +24,7 @@ def from_json(text: str) -> Scene:
             test_points=Points(tuple(Point(*row) for row in data["test_points"])),
             source=Source(**data["source"]),
             model=Model(**data["model"]),
-            run=Run(data["run"]["selection"], chosen),
+            run=Run(**data["run"] | {"chosen": chosen}),
             view=View(**data["view"]),
         )
     except (ValueError, TypeError, KeyError) as error:

@@ -4,12 +4,13 @@ from collections.abc import AsyncIterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from svm_core import SVC, grid_search, trace_smo
+from svm_core import SVC, NuSVR, grid_search, trace_smo
 from svm_core.datasets.plane import generate
 from svm_ui.i18n import _
 
@@ -20,9 +21,11 @@ def _compile() -> None:
     """Use each compiled function once, so that no gesture has to wait for the compiler."""
     # Our matrices are small: more BLAS threads would only spin, and starve other visitors.
     threadpool_limits(1)
+    for size, kernel in product((30, 300), ("rbf", "poly")):
+        X, y = generate("three", size, 0.3, 0)[0]
+        SVC(kernel=kernel, probability=True).fit(X, y).predict_proba(X)
+        NuSVR(kernel=kernel).fit(X[:, :1], X[:, 1]).predict(X[:, :1])
     X, y = generate("moons", 300, 0.3, 0)[0]
-    for kernel in ("rbf", "poly"):
-        SVC(kernel=kernel).fit(X, y)
     trace_smo(SVC(), X, y)[-1]
     # Enough rows to be cached in single precision.
     grid_search(SVC(), *generate("moons", 1100, 0.3, 0)[0], [-1, 0], [0], cv=2)

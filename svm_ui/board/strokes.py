@@ -7,6 +7,7 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.datasets.plane import HALF_SIZE
+from svm_ui.board.picking import pick
 from svm_ui.parameters import MAX_POINTS
 from svm_ui.scene import Points, Scene, point_at
 
@@ -43,10 +44,11 @@ class Stroke:
             case "erase":
                 return self._erase(scene, self.at)
             case "flip" if under is not None:
-                flipped = rows[under]._replace(label=-rows[under].label)
+                cycle = sorted({-1, 1, *scene.points.labels})
+                flipped = rows[under]._replace(label=cycle[cycle.index(rows[under].label) - 1])
                 return scene.with_points((*rows[:under], flipped, *rows[under + 1 :]))
             case "pair" if under is not None:
-                return _pick(scene, under)
+                return pick(scene, under)
         return scene
 
     def move(self, scene: Scene, to: Floats) -> Scene:
@@ -90,10 +92,3 @@ class Stroke:
         spared = np.linalg.norm(offsets - np.outer(along, way), axis=1) > self.reach
         self.at = to
         return scene.with_points(tuple(compress(scene.points.rows, spared)))
-
-
-def _pick(scene: Scene, row: int) -> Scene:
-    first = scene.view.picked
-    if first is None or first == row:
-        return scene.with_view(picked=row if first is None else None)
-    return scene.with_pair(first, row)

@@ -9,9 +9,10 @@ from svm_core import InputError
 from svm_core.datasets.plane import HALF_SIZE
 from svm_ui.history import History
 from svm_ui.i18n import _, explain
+from svm_ui.parameters import CLASS_NAMES
 from svm_ui.scene import Point, Points
 
-_LABELS = {"+1": 1, "−1": -1}
+_LABELS = {name: label for label, name in CLASS_NAMES.items()}
 
 
 def point_table(history: History, key: str) -> None:
@@ -55,12 +56,11 @@ def _coordinate(name: str, reach: float) -> Any:
 
 
 def to_table(points: Points) -> pd.DataFrame:
-    names = {value: name for name, value in _LABELS.items()}
     return pd.DataFrame(
         {
             "x1": points.X[:, 0],
             "x2": points.X[:, 1],
-            "label": pd.array([names[row.label] for row in points.rows], dtype="string"),
+            "label": pd.array([CLASS_NAMES[row.label] for row in points.rows], dtype="string"),
         }
     )
 

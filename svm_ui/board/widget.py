@@ -2,22 +2,25 @@
 
 import time
 from dataclasses import replace
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from svm_core import InputError, Trace
+from svm_core.datasets.plane import NAMES_BY_TASK
 from svm_ui import markup
 from svm_ui.board import solving
 from svm_ui.board.frames import Frame, frame_without_model
-from svm_ui.board.narration import KKT_CASES
 from svm_ui.board.strokes import Stroke
+from svm_ui.board.votes_frame import votes_frame
 from svm_ui.figures.board import HALO_LIMIT
 from svm_ui.figures.parts import Json
 from svm_ui.history import History
 from svm_ui.i18n import language
 from svm_ui.live.channel import digest_of
 from svm_ui.live.widget import Op, Widget
-from svm_ui.parameters import PARAMETERS
+from svm_ui.parameters import CLASS_NAMES, PARAMETERS, WEIGHTS
 from svm_ui.scene import OPTIMUM, Scene
 from svm_ui.scene_json import from_json, to_json
 
@@ -75,10 +78,10 @@ class Board(Widget):
         stroke, self._stroke = self._stroke, None
         return stroke.release(self.scene)
 
-    def markup(self) -> str:
-        return markup.render(
-            "board.html", parameters=PARAMETERS, kkt_cases=KKT_CASES, halo_limit=HALO_LIMIT
-        )
+    def render(self, template: str, **values: Any) -> str:
+        """A template that includes parts of the board's."""
+        tables = {"parameters": PARAMETERS, "classes": CLASS_NAMES, "weights": WEIGHTS}
+        return markup.render(template, halo_limit=HALO_LIMIT, **tables | values)
 
     def display(self) -> Json:
         return {
@@ -89,9 +92,14 @@ class Board(Widget):
 
     def _controls(self) -> Json:
         scene = self.scene
+        pairs = [f"{a},{b}" for a, b in combinations(scene.points.labels, 2)]
+        versus = scene.run.versus if scene.run.versus in pairs else "all"
+        absent = [pair for pair in PARAMETERS["versus"].choices if pair not in ("all", *pairs)]
+        for task, names in NAMES_BY_TASK.items():
+            absent += [] if task == scene.model.task else [f"for-{task}", *names]
         return {
-            "values": {name: scene.setting(name) for name in PARAMETERS},
-            "hidden": [name for name in PARAMETERS if not scene.applies(name)],
+            "values": {name: scene.setting(name) for name in PARAMETERS} | {"versus": versus},
+            "hidden": [name for name in PARAMETERS if not scene.applies(name)] + absent,
             "enabled": {
                 "undo": bool(self.history.past),
                 "redo": bool(self.history.future),
@@ -109,13 +117,15 @@ class Board(Widget):
         )
         look = (run, scene.source, replace(scene.view, step=OPTIMUM), language.get())
         film: Json = {"run": run, "look": digest_of(repr(look))}
-        fit = solving.fit(scene.points, scene.model)
+        solved = solving.solve(scene.points, scene.model, scene.wants_probability)
+        if isinstance(solved, InputError):
+            return film | _still(frame_without_model(scene, solved))
+        if (fit := solved.fit_for(scene.run.versus)) is None:
+            return film | _still(votes_frame(scene, solved))
         try:
-            if isinstance(fit, InputError):
-                return film | _still(scene, fit)
             trace = self._trace(fit)
         except InputError as error:
-            return film | _still(scene, error)
+            return film | _still(frame_without_model(scene, error))
         last = None
         if trace:  # After an unfinished trace comes one more place, for the fast solver's result.
             last = len(trace) - 1 if trace.converged else len(trace)
@@ -132,9 +142,8 @@ class Board(Widget):
         scene = self.scene
         if scene.view.step == OPTIMUM and self._wanted is None:
             return None
-        return solving.trace(scene.points, scene.model, fit.readings.C, scene.run)
+        return solving.trace(scene.points, scene.model, fit.labels, fit.bound_share, scene.run)
 
 
-def _still(scene: Scene, reason: InputError) -> Json:
-    frames = {OPTIMUM: frame_without_model(scene, reason)}
-    return {"step": OPTIMUM, "last": None, "playable": False, "frames": frames}
+def _still(frame: Json) -> Json:
+    return {"step": OPTIMUM, "last": None, "playable": False, "frames": {OPTIMUM: frame}}

@@ -79,6 +79,10 @@ class Runs:
         if self.found:
             self.outcome, self.is_searchs_choice = self.found.outcome, True
 
+    def show_loaded(self, outcome: Outcome) -> None:
+        self.cancel()
+        self.outcome, self.is_searchs_choice, self.has_own_model = outcome, False, True
+
     def search(self, plan: Plan) -> None:
         if self.search_job and plan == self.plan:
             return

@@ -84,6 +84,8 @@ def outcome_text(outcome: Outcome, is_searchs_choice: bool) -> dict[str, str]:
             "Your own choice. Do not let these test results choose the model: "
             "the score of a model picked that way flatters it."
         )
+    if outcome.is_loaded:
+        origin = _("Loaded from a file, with its scaling and its split.")
     if not model.converged_:
         origin = _("The solver stopped short of the optimum. Lower C.")
     return {

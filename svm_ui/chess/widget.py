@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from svm_core import InputError
-from svm_core.chess import tables
+from svm_core.chess import saved_model, tables
 from svm_core.chess.experiment import Outcome, Split, draws_by_rule
 from svm_core.chess.krkopt import krkopt
 from svm_core.search.refine import best_of
@@ -16,7 +16,7 @@ from svm_ui.chess.search_view import outcome_text, search_view
 from svm_ui.chess.settings import SETTINGS
 from svm_ui.figures.heat_map import nearest_cell
 from svm_ui.figures.parts import Json
-from svm_ui.live.widget import Op, Widget
+from svm_ui.live.widget import Op, Widget, uploaded
 from svm_ui.numerals import percent
 from svm_ui.roc_panel import RocPanel
 
@@ -28,7 +28,6 @@ class ChessLab(Widget):
         self.explorer = Explorer()
         self.panel: RocPanel | None = None
         self._is_model_typed = False
-        self._download: Json | None = None
 
     @property
     def plan(self) -> Plan:
@@ -51,8 +50,8 @@ class ChessLab(Widget):
                 self.panel.apply(op)
             case "touch" | "drop" | "previous-mistake" | "next-mistake":
                 self._explore(op, outcome)
-            case "download-scores" | "download-grid" | "downloaded":
-                self._download = self._file(op)
+            case "download-scores" | "download-grid" | "download-model" | "load-model":
+                self._file(op)
 
     def _set(self, name: str, raw: object) -> None:
         value = SETTINGS[name].parse(raw)
@@ -85,16 +84,18 @@ class ChessLab(Widget):
         elif outcome:
             self.explorer.browse(outcome, 1 if op["type"] == "next-mistake" else -1)
 
-    def _file(self, op: Op) -> Json | None:
+    def _file(self, op: Op) -> None:
         runs = self.runs
-        if op["type"] == "download-scores" and runs.outcome:
-            return {"name": "krkopt-scores.csv", "text": tables.scores_csv(runs.outcome)}
-        if op["type"] == "download-grid" and runs.plan:
-            return {
-                "name": "krkopt-grid.csv",
-                "text": tables.grid_csv(runs.grids, runs.plan.scoring),
-            }
-        return None
+        match op["type"]:
+            case "download-scores" if runs.outcome:
+                self.offer("krkopt-scores.csv", tables.scores_csv(runs.outcome))
+            case "download-grid" if runs.plan:
+                self.offer("krkopt-grid.csv", tables.grid_csv(runs.grids, runs.plan.scoring))
+            case "download-model" if runs.outcome:
+                self.offer("krkopt-model.zip", saved_model.save(runs.outcome))
+            case "load-model":
+                runs.show_loaded(saved_model.load(uploaded(op)))
+                self._is_model_typed = False
 
     def desert(self) -> None:
         self.runs.collect()
@@ -133,7 +134,6 @@ class ChessLab(Widget):
             "result": self._result(),
             "roc": self.panel.display() if self.panel else None,
             "explorer": self.explorer.display(self.runs.outcome),
-            "download": self._download,
             "memento": json.dumps(self.values),
         }
 

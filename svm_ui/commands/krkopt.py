@@ -11,6 +11,7 @@ from svm_core.chess import experiment
 from svm_core.chess.krkopt import krkopt
 from svm_core.search.grid import Grid
 from svm_core.search.refine import best_of, cell_count, finished_count
+from svm_ui.commands.files import write_whole
 
 _REPORT = """\
 Trained on {n_train:,} positions and tested on {n_test:,} (seed {seed}).
@@ -23,7 +24,7 @@ EER                       {eer:.2%}, at the threshold {eer_threshold:.3f}"""
 
 def run(options: Namespace) -> None:
     if options.write_data:
-        options.write_data.write_bytes(krkopt().text().encode("ascii"))
+        write_whole(options.write_data, krkopt().text().encode("ascii"))
         return
     results = _experiment(options)
     print(json.dumps(results, indent=2) if options.json else _REPORT.format(**results))

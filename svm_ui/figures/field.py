@@ -2,14 +2,17 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from contourpy import LineType, contour_generator
 
 from svm_core.arrays import Floats
 from svm_core.datasets.plane import HALF_SIZE
+from svm_core.estimators.probability import probability_of
 from svm_core.kernels import RBF, Linear
 from svm_core.readings import Readings
+from svm_ui.figures.palette import CLASS_COLOURS
 from svm_ui.figures.parts import Json
 
 _SHADING_CELLS_PER_UNIT = 12
@@ -27,24 +30,44 @@ class Field:
         self._contours = contour_generator(
             self._xs, self._ys, self._f, line_type=LineType.ChunkCombinedNan
         )
-        self._tol = readings.tol
+        self._readings = readings
 
     @cached_property
     def is_flat(self) -> bool:
         """Whether w is 0 as far as the solver can tell. Level lines would then be noise."""
-        spread = np.ptp(self._f)
+        spread, readings = np.ptp(self._f), self._readings
         # Where one class wins everywhere f is ±1, give or take the solver's tolerance.
-        return bool(spread < 1e-9 or (spread < 50 * self._tol and np.abs(self._f).min() > 0.5))
+        is_decided = np.abs(self._f).min() > readings.level / 2 or readings.level == 0
+        return bool(spread < 1e-5 * readings.tol or (spread < 50 * readings.tol and is_decided))
 
     def level_line(self, level: float) -> Floats:
-        points = None if self.is_flat else self._contours.lines(level)[0][0]
+        points = None if self.is_flat or math.isinf(level) else self._contours.lines(level)[0][0]
         return np.empty((0, 2)) if points is None else np.asarray(points, dtype=float)
 
-    def shading(self) -> Json:
-        """An image, top row first, from 0 (surely −1) through 128 to 255 (surely +1)."""
-        f = self._f[:: -self._stride, :: self._stride]
-        tones = (128 + 127.5 * np.tanh(0.7 * f)).astype(np.uint8)
-        return {"width": tones.shape[1], "tones": tones}
+    @property
+    def pixels(self) -> Floats:
+        """The score for each cell of the shading, top row first, with the margins at ±1."""
+        return self._f[:: -self._stride, :: self._stride] / self._readings.unit
+
+    def shading(self, sides: tuple[int, int] | None, sigmoid: Floats | None) -> Json:
+        """Each side in its class's colour. One class has no `sides`: grey outside, blue within."""
+        f = self.pixels
+        if sides is None:
+            inside = f / max(f.max(), 0.05) * (not self.is_flat)
+            return image(["$muted", "$positive"], f > 0, np.where(f > 0, inside, 0.5 * np.tanh(-f)))
+        lean = np.tanh(0.7 * f) if sigmoid is None else 2 * probability_of(f, sigmoid) - 1
+        return image([CLASS_COLOURS[label] for label in sides], lean > 0, np.abs(lean))
+
+
+def image(colours: list[str], hues: Any, strengths: Floats) -> Json:
+    """For web/board/shading.js: each cell's position in `colours`, and its strength up to 1."""
+    tones = (255 * strengths).astype(np.uint8)
+    return {
+        "width": hues.shape[1],
+        "colours": colours,
+        "hues": hues.astype(np.uint8),
+        "tones": tones,
+    }
 
 
 def _fineness(readings: Readings) -> int:

@@ -16,6 +16,10 @@ PALETTE = {
     "negative": ("#d9770a", "#f0a532"),
     "positive-wash": ("#0072b255", "#56b4e955"),
     "negative-wash": ("#d9770a44", "#f0a53244"),
+    "class-2": ("#009e73", "#3fc79a"),
+    "class-3": ("#7d55c7", "#b79af0"),
+    "class-4": ("#c43b2e", "#f2806f"),
+    "tube": ("#0072b21f", "#56b4e924"),
     "cold": ("#e1edf8", "#22344a"),
     "hot": ("#4fa5e4", "#176fb5"),
     "slack": ("#b5307c", "#f08ac4"),
@@ -23,6 +27,12 @@ PALETTE = {
     "pair": ("#007a58", "#3ddba8"),
 }
 
-CLASS_COLOURS = {1: "$positive", -1: "$negative"}
+CLASS_COLOURS = {1: "$positive", -1: "$negative", 2: "$class-2", 3: "$class-3", 4: "$class-4"}
 # Each shape, and how much larger it must be to look as heavy as a circle.
-CLASS_SYMBOLS = {1: ("circle", 1.0), -1: ("triangle-up", 1.22)}
+CLASS_SYMBOLS = {
+    1: ("circle", 1.0),
+    -1: ("triangle-up", 1.22),
+    2: ("diamond", 1.0),
+    3: ("cross", 1.1),
+    4: ("triangle-down", 1.22),
+}

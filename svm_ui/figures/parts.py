@@ -3,6 +3,7 @@
 Every trace costs Plotly about half a millisecond a frame, so marks share one where they can.
 """
 
+import html
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -93,10 +94,13 @@ def markers(
     return _scatter(name, "markers", points, marker=marker)
 
 
-def class_markers(name: str, points: Floats, y: Floats, size: float, **style: Any) -> list[Json]:
-    """A trace for each class, told apart by shape as well as colour."""
+def class_markers(
+    name: str, points: Floats, y: Any, size: float, labels: Sequence[int] = (1, -1), **style: Any
+) -> list[Json]:
+    """A trace for each of these classes, told apart by shape as well as colour."""
     traces = []
-    for label, colour in CLASS_COLOURS.items():
+    for label in labels:
+        colour = CLASS_COLOURS[label]
         symbol, enlarged = CLASS_SYMBOLS[label]
         own = points[y == label]
         traces.append(markers(f"{name}{label:+}", own, colour, size * enlarged, symbol, **style))
@@ -113,6 +117,12 @@ def labels(
 ) -> Json:
     font = {"color": colour, "size": size}
     return _scatter(name, "text", points, text=list(texts), textfont=font, textposition=position)
+
+
+def plain_label(text: str, room: int = 16) -> str:
+    """Someone's own words, which neither Plotly nor the palette may read as markup."""
+    short = text if len(text) <= room else text[: room - 1] + "…"
+    return html.escape(short, quote=False).replace("$", "&#36;")
 
 
 def round_up(value: float) -> float:

@@ -1,19 +1,28 @@
 """What every live widget has: markup, colours, and a way to refuse bad input."""
 
+import base64
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
 from svm_core import InputError
+from svm_core.formats.source import require_size
 from svm_ui.figures.palette import PALETTE
 from svm_ui.i18n import explain, language
 
 Op = Mapping[str, Any]
 
 
+def uploaded(op: Op) -> bytes:
+    """The file that web/live/files.js sent. Of one that is too large, it sends only the size."""
+    require_size(op["size"])
+    return base64.b64decode(op["base64"])
+
+
 class Widget(ABC):
     _refusal: dict[str, object] | None = None
     _rendered = ("", "")
+    _download: dict[str, str] | None = None
 
     @abstractmethod
     def apply(self, op: Op) -> None:
@@ -34,12 +43,19 @@ class Widget(ABC):
     def desert(self) -> None:  # noqa: B027 (most widgets have nothing to stop)
         """The tab was closed or reloaded. Stop any work that was for it alone."""
 
+    def offer(self, name: str, content: str | bytes) -> None:
+        """Have the browser save a file."""
+        raw = content.encode() if isinstance(content, str) else content
+        self._download = {"name": name, "base64": base64.b64encode(raw).decode()}
+
     def has_just_refused(self, op: Op) -> bool:
         """Whether the operation before this one was refused."""
         return self._refusal is not None and self._refusal["op"] == op["n"] - 1
 
     def handle(self, op: Op) -> None:
-        if op["type"] in ("set", "press"):
+        if op["type"] == "downloaded":
+            self._download = None
+        if op["type"] in ("set", "press", "dialog") or "text" in op or "base64" in op:
             self._refusal = None
         try:
             self.apply(op)
@@ -50,4 +66,4 @@ class Widget(ABC):
         if self._rendered[0] != language.get():
             self._rendered = language.get(), self.markup()
         common = {"palette": PALETTE, "markup": self._rendered[1], "refusal": self._refusal}
-        return common | self.display()
+        return common | self.display() | {"download": self._download}

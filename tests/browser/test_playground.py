@@ -230,3 +230,37 @@ def test_rings_follow_a_change_of_panel(visit):
     boxes = mark.bounding_box(), page.locator(".panel .ring:visible").bounding_box()
     middles = [box["x"] + box["width"] / 2 for box in boxes]
     assert middles[0] == pytest.approx(middles[1], abs=2)
+
+
+@pytest.mark.parametrize("task", ["regress", "novelty"])
+def test_the_other_tasks_draw_refit_and_step(visit, task):
+    page = visit()
+    page.check(f"[name=task][value={task}]")
+    expect(page.locator("[name=label][value='1']")).to_be_hidden()
+    before = text(page, "slack").inner_text()
+    page.mouse.click(*pixel(page, -3, 2.6))
+    expect_board(page, points=61)
+    expect(text(page, "slack")).not_to_have_text(before)
+    page.click("[data-play=forward]")
+    expect_board(page, step=1)
+
+
+def test_a_third_class_brings_the_vote_and_its_pairs(visit):
+    page = visit()
+    page.click(".classes .more")
+    page.check("[name=label][value='2']")
+    page.mouse.click(*pixel(page, 3, 2))
+    expect(text(page, "position")).to_have_text("All pairs")
+    page.check("[name=versus][value='1,2']")
+    page.click("[data-play=forward]")
+    expect_board(page, points=61, step=1)
+
+
+def test_options_go_in_and_a_script_comes_out(visit):
+    page = visit()
+    page.click("[data-opens=take]")
+    page.locator("[data-send=options] input").press_sequentially("-t 0 -c 7\n")
+    expect(text(page, "command")).to_contain_text("-t 0 -c 7")
+    with page.expect_download() as saved:
+        page.click("[data-op=download-script]")
+    assert 'SVC(kernel="linear", C=7.0' in saved.value.path().read_text()

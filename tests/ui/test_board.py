@@ -11,55 +11,12 @@ from sklearn import svm
 
 from svm_core import InputError
 from svm_ui.board.table import from_table, to_table
-from svm_ui.board.widget import Board
 from svm_ui.figures.palette import PALETTE
 from svm_ui.live.channel import Channel, encode
 from svm_ui.numerals import number
 from svm_ui.parameters import MAX_POINTS, PARAMETERS
-from svm_ui.scene import Point, Scene, Source
 from svm_ui.scene_json import from_json, to_json
-
-numbers = itertools.count(1)
-
-
-def board_of(*rows, **settings):
-    scene = Scene().with_points(tuple(Point(*row) for row in rows))
-    return with_settings(Board(scene), **settings)
-
-
-def example(**settings):
-    return with_settings(Board(Scene().generated(Source())), **settings)
-
-
-def with_settings(board, **settings):
-    for name, value in settings.items():
-        send(board, "set", name=name, value=value)
-    return board
-
-
-def send(board, type, **fields):
-    board.handle({"n": next(numbers), "type": type, **fields})
-
-
-def stroke(board, tool, *path, label=1):
-    gesture = next(numbers)
-    send(board, "press", tool=tool, label=label, reach=0.15, at=path[0], gesture=gesture)
-    for at in path[1:]:
-        send(board, "move", at=at, gesture=gesture)
-    send(board, "release", gesture=gesture)
-
-
-def frame(board, step=None):
-    if step is not None:
-        send(board, "seek", step=step, want=[step])
-    (only,) = board.parts()["film"]["frames"].values()
-    return only
-
-
-def drawn(shown, name, figure="model"):
-    (trace,) = (trace for trace in shown["figures"][figure]["data"] if trace["name"] == name)
-    rows = np.column_stack((trace["x"], trace["y"]))
-    return rows if np.isfinite(rows).any() else rows[:0]
+from tests.ui.driving import board_of, drawn, example, frame, send, stroke, with_settings
 
 
 def test_each_tool():

@@ -1,6 +1,7 @@
 """The chess page's Python half."""
 
 import io
+from base64 import b64decode, b64encode
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def lab():
 
 
 def download(lab, what):
-    return pd.read_csv(io.StringIO(send(lab, f"download-{what}")["download"]["text"]))
+    return pd.read_csv(io.BytesIO(b64decode(send(lab, f"download-{what}")["download"]["base64"])))
 
 
 def test_the_downloads_are_what_the_page_shows(lab):
@@ -128,3 +129,17 @@ def test_a_refused_value_trains_nothing():
     lab.handle({"n": 2, "type": "train"})
     assert not lab.runs.is_busy
     assert send(lab, "set", name="C", value="2^5")["controls"]["values"]["C"] == 32
+
+
+def upload(lab, content):
+    return send(lab, "load-model", size=len(content), base64=b64encode(content).decode())
+
+
+def test_a_saved_model_loads_in_place_of_training(lab):
+    saved = b64decode(send(lab, "download-model")["download"]["base64"])
+    fresh = ChessLab()
+    assert "Loaded" in upload(fresh, saved)["result"]["text"]["origin"]
+    assert fresh.runs.outcome.split == lab.runs.outcome.split
+    assert fresh.runs.outcome.scores == pytest.approx(lab.runs.outcome.scores, abs=1e-8)
+    assert "damaged" in upload(fresh, saved[:-99])["refusal"]["text"]
+    assert fresh.runs.outcome.is_loaded

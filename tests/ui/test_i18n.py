@@ -4,13 +4,13 @@ import pytest
 from babel.messages.pofile import read_po
 
 from svm_ui import i18n
-from svm_ui.board.widget import Board
+from svm_ui.board.playground import Playground
 from svm_ui.chess.widget import ChessLab
 from svm_ui.locale.extract import extract
 from svm_ui.parameters import PARAMETERS
 from svm_ui.scene import Scene, Source
 
-NOTATION = {"exp", "tanh", "coef", "degree"}
+NOTATION = {"exp", "tanh", "coef", "degree", "LIBSVM", "scikit", "learn"}
 
 
 def catalogued():
@@ -46,7 +46,7 @@ def test_the_catalogue_is_up_to_date():
 
 @pytest.mark.parametrize("panel", PARAMETERS["panel"].choices)
 def test_all_of_the_boards_words_are_translatable(bracketed, panel):
-    board = Board(Scene().generated(Source()).with_setting("panel", panel))
+    board = Playground(Scene().generated(Source()).with_setting("panel", panel))
     board.handle({"n": 1, "type": "set", "name": "C", "value": "-1"})
     board.handle({"n": 2, "type": "seek", "step": 0, "want": [-1, 0, 1]})
     parts = board.parts()

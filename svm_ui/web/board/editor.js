@@ -40,10 +40,11 @@ export class Editor {
     if (this.#stroke || !scale || event.button === 1) return;
     this.#plot.holder.setPointerCapture(event.pointerId);
     this.#stroke = { pointer: event.pointerId, gesture: newGesture() };
+    const label = Number(this.#tools.label.value);
     const isOtherClass = event.shiftKey || event.button === 2;
     this.#report("press", event, {
       tool: this.#tools.tool.value,
-      label: Number(this.#tools.label.value) * (isOtherClass ? -1 : 1),
+      label: isOtherClass ? (label === 1 ? -1 : 1) : label,
       reach: REACH_PX[event.pointerType === "touch" ? "touch" : "mouse"] / scale.x.perUnit,
     });
   }
@@ -73,5 +74,7 @@ export class Editor {
   settle(hasSteps) {
     this.#echo.hidden = true;
     if (!hasSteps) this.#leavePairTool();
+    const tools = [...this.#tools.tool];
+    if (tools.find((tool) => tool.checked).closest("[hidden]")) tools[0].click();
   }
 }

@@ -1,6 +1,6 @@
 /** Pointing at a point in any figure rings it, like the step's pair, in all of them, and shows its values. */
 
-import { findAll, setText } from "../live/dom.js";
+import { find, findAll, setText } from "../live/dom.js";
 
 const REACH_PX = 16;
 const GAP_PX = 18;
@@ -54,7 +54,8 @@ export class Hover {
   #ring(figure, rows) {
     const locate = this.#locator(figure);
     this.#rings[figure].forEach((ring, k) => {
-      const pixel = rows[k] >= 0 && locate?.(rows[k]);
+      const place = rows[k] >= 0 && locate?.(rows[k]);
+      const pixel = place && !Number.isNaN(place[0]) && place;
       ring.toggleAttribute("hidden", !pixel);
       if (pixel) ring.style.translate = `${pixel[0]}px ${pixel[1]}px`;
     });
@@ -88,12 +89,11 @@ export class Hover {
     const tooltip = this.#tooltip;
     for (const slot of findAll(tooltip, "[data-value]")) {
       const name = slot.dataset.value;
-      const value = name === "row" ? row + 1 : Number(values[name][row].toPrecision(4));
+      const value = name === "row" ? row + 1 : Number(values[name]?.[row].toPrecision(4));
+      slot.parentElement.hidden = Number.isNaN(value);
       setText(slot, String(value).replace("-", "−"));
     }
-    for (const line of findAll(tooltip, "[data-case]")) {
-      line.hidden = Number(line.dataset.case) !== values.case[row];
-    }
+    setText(find(tooltip, "[data-case]"), this.#frame?.cases?.[values.case[row]] ?? "");
     const left = Math.max(0, Math.min(clientX + GAP_PX, innerWidth - tooltip.offsetWidth - 8));
     const above = clientY - GAP_PX - tooltip.offsetHeight;
     tooltip.style.translate = `${left}px ${above > 48 ? above : clientY + GAP_PX}px`;

@@ -30,7 +30,7 @@ export function listenToKeys(root, player, edit) {
     const target = /** @type {Element} */ (event.target);
     // Our own fields hold numbers, which have no use for a space.
     const isTyping = target.matches(TAKES_TEXT) && !(event.key === " " && root.contains(target));
-    if (!root.isConnected || event.altKey || isTyping) return;
+    if (!root.isConnected || event.altKey || isTyping || target.closest("dialog")) return;
     const action = event.ctrlKey || event.metaKey ? historyAction(event) : playbackAction(event);
     if (!action) return;
     event.preventDefault();

@@ -15,6 +15,7 @@ import { Shading } from "./shading.js";
  * @property {string[]} flags
  * @property {Record<string, Float32Array | null>} spots Each point's x and y in each figure.
  * @property {number[]} [pair]
+ * @property {string[]} [cases] What each value of "case" means.
  * @property {Record<string, Float32Array>} [values] What hovering tells about each point.
  */
 
@@ -47,7 +48,7 @@ export class Painter {
   /** @param {Frame} frame */
   async #paint(frame) {
     const paint = (/** @type {string[]} */ ...names) =>
-      Promise.all(names.map((name) => this.plots[name].show(frame.figures[name])));
+      Promise.all(names.map((name) => this.plots[name]?.show(frame.figures[name])));
     const paintSides = () => paint("strip", "panel");
     // Steps are watched everywhere at once. In an edit the eye is on the board, so it goes first.
     const isEdit = frame.step < 0;
@@ -60,7 +61,7 @@ export class Painter {
   /** Once Plotly has drawn, bring all else into step with it. @param {Frame} frame */
   #finish(frame) {
     this.#shading.show(frame.shading);
-    fill(this.#root, frame.text, frame.flags);
+    fill(this.#root, frame);
     Object.assign(this.#board.dataset, { points: frame.points, step: frame.step });
   }
 }

@@ -1,23 +1,19 @@
 /** The wash of colour under the plot: a small image that the browser stretches smoothly. */
 
-import { colours, theme } from "../live/theme.js";
+import { coloured, theme } from "../live/theme.js";
 
-/** @typedef {{width: number, tones: Uint8Array}} Image */
+/** @typedef {{width: number, colours: string[], hues: Uint8Array, tones: Uint8Array}} Image */
 
 const STRONGEST = 0.36;
 
 export class Shading {
   /** @type {Image | null | undefined} */ #image;
-  #pixels = pixelForEachTone();
   #canvas;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.#canvas = canvas;
-    theme.addEventListener("change", () => {
-      this.#pixels = pixelForEachTone();
-      this.show(this.#image);
-    });
+    theme.addEventListener("change", () => this.show(this.#image));
   }
 
   /** @param {Image | null | undefined} image */
@@ -26,7 +22,7 @@ export class Shading {
     const canvas = this.#canvas;
     canvas.hidden = !image;
     if (!image) return;
-    const { width, tones } = image;
+    const { width, hues, tones } = image;
     const height = tones.length / width;
     if (canvas.width !== width) {
       Object.assign(canvas, { width, height });
@@ -34,18 +30,15 @@ export class Shading {
       canvas.style.scale = `${width / (width - 1)} ${height / (height - 1)}`;
     }
     const picture = new ImageData(width, height);
-    const words = new Uint32Array(picture.data.buffer);
-    for (let k = 0; k < tones.length; k++) words[k] = this.#pixels[tones[k]];
+    const inks = coloured(image.colours).map(channelsOf);
+    for (let k = 0; k < tones.length; k++) {
+      const ink = inks[hues[k]];
+      for (let channel = 0; channel < 3; channel++) picture.data[4 * k + channel] = ink[channel];
+      picture.data[4 * k + 3] = STRONGEST * tones[k];
+    }
     canvas.getContext("2d")?.putImageData(picture, 0, 0);
   }
 }
 
-function pixelForEachTone() {
-  const bytes = new Uint8ClampedArray(4 * 256);
-  for (let tone = 0; tone < 256; tone++) {
-    const hex = tone < 128 ? colours.negative : colours.positive;
-    const rgb = [1, 3, 5].map((start) => parseInt(hex.slice(start, start + 2), 16));
-    bytes.set([...rgb, 2 * STRONGEST * Math.abs(tone - 128)], 4 * tone);
-  }
-  return new Uint32Array(bytes.buffer);
-}
+/** @param {string} hex */
+const channelsOf = (hex) => [1, 3, 5].map((start) => parseInt(hex.slice(start, start + 2), 16));

@@ -1,7 +1,7 @@
 /** The chess page: it shows each part from svm_ui/chess/widget.py, and reports clicks. */
 
 import { Controls } from "../live/controls.js";
-import { fill, find, findAll } from "../live/dom.js";
+import { find } from "../live/dom.js";
 import { plotsIn } from "../live/plot.js";
 import { connectRocPanel } from "../roc/panel.js";
 import { connectChessboard } from "./chessboard.js";
@@ -35,28 +35,11 @@ export function connect(root, channel) {
       find(root, "progress").value = progress;
       for (const [name, plot] of Object.entries(maps)) plot.show(figures[name]);
     },
-    download(file) {
-      if (!file) return;
-      save(file.name, file.text);
-      send({ type: "downloaded" });
-    },
   };
 
   return {
-    update(name, value) {
-      for (const section of findAll(root, `[data-part=${name}]`)) {
-        fill(section, value.text, value.flags ?? []);
-      }
-      show[name]?.(value);
-    },
+    update: (name, value) => show[name]?.(value),
     settle: () => controls.settle(),
     dispose: () => clearInterval(polling),
   };
-}
-
-/** @param {string} name @param {string} text */
-function save(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

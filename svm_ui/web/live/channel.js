@@ -3,6 +3,8 @@
  * operation stays in the outbox until Python acknowledges it, so none is ever lost.
  */
 
+import { bytesOf } from "./files.js";
+
 const RETRY_MS = 1000;
 const UNKNOWN_TOKEN = 4001;
 
@@ -96,8 +98,6 @@ function decodeArrays(value) {
     for (const key in value) value[key] = decodeArrays(value[key]);
     return value;
   }
-  const text = atob(value.bdata);
-  const bytes = new Uint8Array(text.length);
-  for (let k = 0; k < text.length; k++) bytes[k] = text.charCodeAt(k);
+  const bytes = bytesOf(value.bdata);
   return value.dtype === "u1" ? bytes : new Float32Array(bytes.buffer);
 }

@@ -20,14 +20,14 @@ export class Controls {
   constructor(root, send) {
     this.#root = root;
     this.#send = send;
-    for (const form of findAll(root, "form")) form.onsubmit = () => false;
     for (const form of findAll(root, "[data-controls]")) {
       form.oninput = (/** @type {any} */ event) => this.#onInput(event.target);
       form.onchange = (/** @type {any} */ event) => this.#onChange(event.target);
     }
-    for (const button of findAll(root, "[data-op]")) {
-      button.onclick = () => send({ type: button.dataset.op });
-    }
+    root.onclick = (/** @type {any} */ event) => {
+      const { op, value } = event.target.closest("[data-op]")?.dataset ?? {};
+      if (op) send({ type: op, value });
+    };
   }
 
   /** @param {HTMLInputElement} input */
@@ -53,7 +53,9 @@ export class Controls {
   update(state) {
     this.#state = state;
     for (const control of findAll(this.#root, "[data-control]")) {
-      control.toggleAttribute("hidden", state.hidden.includes(control.dataset.control));
+      const isHidden = state.hidden.includes(control.dataset.control);
+      control.toggleAttribute("hidden", isHidden);
+      if (control.matches("option")) control.disabled = isHidden; // Safari shows hidden ones.
     }
   }
 
@@ -91,13 +93,15 @@ export function showHints(root) {
   root.addEventListener("focusin", show);
 }
 
-const REFUSAL_MS = 7000;
+const REFUSAL_MS = 5000;
+const READING_MS = 60;
 let refusalTimer = 0;
 
 /** Say for a while why the last input was not taken. @param {HTMLElement} root @param {string} text */
 export function showRefusal(root, text) {
-  const notice = find(root, "[data-refusal]");
-  setText(notice, text);
+  const say = (/** @type {string} */ words) =>
+    findAll(root, "[data-refusal]").forEach((notice) => setText(notice, words));
+  say(text);
   clearTimeout(refusalTimer);
-  refusalTimer = setTimeout(() => setText(notice, ""), REFUSAL_MS);
+  refusalTimer = setTimeout(() => say(""), REFUSAL_MS + READING_MS * text.length);
 }

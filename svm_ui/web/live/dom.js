@@ -11,13 +11,25 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** @type {WeakMap<Element, string>} */
+const htmlShown = new WeakMap();
+
 /**
- * Fill each [data-text], and show each [data-when] whose flag is set.
- * @param {ParentNode} root @param {Record<string, string>} text @param {string[]} flags
+ * Fill each [data-text] and [data-html], and show each [data-when] whose flag is set.
+ * What lies in another [data-part] is that part's own business.
+ * @param {Element} root
+ * @param {{text?: Record<string, string>, html?: Record<string, string>, flags?: string[]}} content
  */
-export function fill(root, text, flags) {
-  for (const slot of findAll(root, "[data-text]")) setText(slot, text[slot.dataset.text] ?? "");
-  for (const part of findAll(root, "[data-when]")) {
+export function fill(root, { text = {}, html = {}, flags = [] }) {
+  const scope = root.closest("[data-part]");
+  const own = (/** @type {string} */ selector) =>
+    findAll(root, selector).filter((slot) => slot.closest("[data-part]") === scope);
+  for (const slot of own("[data-html]")) {
+    const markup = html[slot.dataset.html] ?? "";
+    if (htmlShown.get(slot) !== markup) htmlShown.set(slot, (slot.innerHTML = markup));
+  }
+  for (const slot of own("[data-text]")) setText(slot, text[slot.dataset.text] ?? "");
+  for (const part of own("[data-when]")) {
     part.toggleAttribute("hidden", !flags.includes(part.dataset.when));
   }
 }

@@ -2,6 +2,9 @@
 
 import { Channel } from "./channel.js";
 import { showRefusal } from "./controls.js";
+import { connectDialogs } from "./dialogs.js";
+import { fill, findAll } from "./dom.js";
+import { bytesOf, connectUploads, save } from "./files.js";
 import { usePlotly } from "./plot.js";
 import { applyPalette } from "./theme.js";
 
@@ -71,17 +74,28 @@ class LiveWidget {
       clearTimeout(this.#rerunTimer);
       if (this.#pageDependsOnUs) this.#rerunTimer = setTimeout(this.#rerunPage, RERUN_AFTER_MS);
     }
-    let view = this.#view;
-    if (changed.markup || !view) {
-      view?.dispose?.();
-      applyPalette(this.#root, this.#parts.palette);
-      this.#root.innerHTML = this.#parts.markup;
-      view = this.#view = this.#connect(this.#root, this.#channel);
-      changed = this.#parts;
+    if (changed.download) {
+      save(changed.download.name, bytesOf(changed.download.base64));
+      this.#channel.send({ type: "downloaded" });
     }
-    for (const [name, value] of Object.entries(changed)) view.update(name, value);
+    const isKept = this.#view && !changed.markup;
+    const view = isKept ? /** @type {View} */ (this.#view) : this.#build();
+    for (const [name, value] of Object.entries(isKept ? changed : this.#parts)) {
+      for (const section of findAll(this.#root, `[data-part=${name}]`)) fill(section, value ?? {});
+      view.update(name, value);
+    }
     if ("refusal" in changed) showRefusal(this.#root, changed.refusal?.text ?? "");
     if (this.#channel.isIdle) view.settle?.();
+  }
+
+  #build() {
+    const [root, send] = [this.#root, this.#channel.send.bind(this.#channel)];
+    this.#view?.dispose?.();
+    applyPalette(root, this.#parts.palette);
+    root.innerHTML = this.#parts.markup;
+    connectDialogs(root, send);
+    connectUploads(root, send);
+    return (this.#view = this.#connect(root, this.#channel));
   }
 }
 

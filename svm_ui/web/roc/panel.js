@@ -28,7 +28,7 @@ export function connectRocPanel(panel, send) {
     if (!slider.matches(":active")) [slider.min, slider.max, slider.value] = display.slider;
     fromLabels.checked = display.fromLabels;
     await Promise.all(Object.entries(plots).map(([name, plot]) => plot.show(display.figures[name])));
-    fill(panel, display.text, []);
+    fill(panel, display);
   });
 }
 

@@ -1,0 +1,84 @@
+"""The frame for several classes at once: who wins the vote where."""
+
+import numpy as np
+
+from svm_core.estimators.one_vs_one import count_votes
+from svm_ui.board import narration
+from svm_ui.board.frames import class_names, flags_on, scene_flags
+from svm_ui.board.solving import Solved
+from svm_ui.figures.board import on_board, point_size, points_figure
+from svm_ui.figures.confusion import confusion_figure
+from svm_ui.figures.parts import Json, markers
+from svm_ui.figures.votes import Votes
+from svm_ui.i18n import _
+from svm_ui.numerals import DASH, number, percent
+from svm_ui.scene import OPTIMUM, Points, Scene
+
+
+def votes_frame(scene: Scene, solved: Solved) -> Json:
+    model, points, view = solved.estimator, scene.points, scene.view
+    votes = Votes([fit.readings for fit in solved.fits], model)
+    layers = votes.lines()
+    if view.show_support:
+        size = 1.8 * point_size(len(points))
+        rings = model.support_vectors_
+        layers.append(markers("support", rings, "$ink", size, "circle-open", ("$ink", 1)))
+    truth, predicted = (model.classes_.searchsorted(y) for y in (points.y, model.predict(points.X)))
+    names = [scene.class_name(label) for label in model.classes_]
+    flags = {
+        "votes": True,
+        "boundary": True,
+        "ties": view.show_shading and not model.probability,
+        "any-support": view.show_support,
+        "indefinite": any(fit.is_indefinite for fit in solved.fits),
+    }
+    return {
+        "step": OPTIMUM,
+        "points": len(points),
+        "figures": {
+            "model": on_board(scene, layers),
+            "board": points_figure(scene),
+            "panel": confusion_figure(truth, predicted, names),
+        },
+        "shading": votes.shading() if view.show_shading else None,
+        "text": _text(scene, solved) | class_names(scene),
+        "flags": scene_flags(scene) + flags_on(flags),
+        "spots": {"board": points.X},
+        "values": _values(points, solved, truth),
+    }
+
+
+def _values(points: Points, solved: Solved, truth: np.ndarray) -> Json:
+    model, rows = solved.estimator, np.arange(len(points))
+    tally = count_votes(model.pair_scores(points.X), model.precedence_)
+    values = {"y": points.y, "votes": tally[rows, truth].astype(float)}
+    if model.probability:
+        values["own-p"] = model.predict_proba(points.X)[rows, truth]
+    return values
+
+
+def _text(scene: Scene, solved: Solved) -> dict[str, str]:
+    model, fits = solved.estimator, solved.fits
+    train, test = (
+        percent(float(np.mean(model.predict(points.X) == points.y))) if len(points) else DASH
+        for points in (scene.points, scene.test_points)
+    )
+    story = _(
+        "{classes} classes make {pairs} pairs, each with an SVM of its own, and a point goes to "
+        "the class with the most votes. Choose a pair on the right to see its margins and steps.",
+        classes=len(model.classes_),
+        pairs=len(fits),
+    )
+    if model.probability:
+        story += " " + _("The shading shows the likeliest class, and pales where it is unsure.")
+    cautions = (narration.caution(scene.model, fit, fit.readings, False) for fit in fits)
+    return {
+        "train": train,
+        "test": test,
+        "support": str(len(model.support_)),
+        "slack": number(sum(fit.readings.slack.sum() for fit in fits)),
+        "story": story,
+        "position": _("All pairs"),
+        "caption": _("The training points, by true class and by vote."),
+        "caution": next(filter(None, cautions), ""),
+    }

@@ -1,0 +1,84 @@
+"""`svm-lab predict`: svm-predict's arguments and output, for LIBSVM models and our zips."""
+
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import is_classifier, is_regressor
+
+from svm_core import InputError
+from svm_core.arrays import Floats
+from svm_core.formats.bundle import Bundle, is_zip, read_bundle
+from svm_core.formats.libsvm_data import LibsvmData, columns_of, exactly, indices_of, read_data
+from svm_core.formats.libsvm_model import LibsvmModel
+from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, read_model
+from svm_core.formats.source import read_bytes
+from svm_ui.commands import measures
+from svm_ui.commands.files import about, require_apart, write_whole
+
+
+def run(options: Namespace) -> None:
+    require_apart(options.output, options.data, options.model)
+    with about(options.model):
+        content = read_bytes(options.model, MAX_MODEL_BYTES)
+        bundle = read_bundle(content) if is_zip(content) else None
+        model = bundle.model if bundle else read_model(content)
+        if options.b and not (len(model.probA) or len(model.prob_density_marks)):
+            raise InputError("This model has no probabilities. Train it with -b 1.")
+    with about(options.data):
+        data = read_data(options.data)
+        estimator, X = _with_bundle(bundle, data) if bundle else _with_model(model, data)
+
+    predicted, lines = estimator.predict(X), None
+    if bundle and is_regressor(estimator):
+        predicted = bundle.in_own_terms(predicted)
+    elif options.b and not is_regressor(estimator):
+        predicted, lines = _with_probabilities(model, estimator, X)
+    write_whole(options.output, ("\n".join(lines or map(exactly, predicted)) + "\n").encode())
+    if not options.q:
+        _report(model, estimator, data.y, predicted, options.b)
+
+
+def _with_model(model: LibsvmModel, data: LibsvmData) -> tuple[Any, Floats]:
+    """A feature that training never saw still counts in an RBF distance, so widen both."""
+    if model.kernel["kernel"] != "precomputed":
+        indices = indices_of(model.vectors, data.table)
+        return model.estimator(indices), columns_of(data.table, indices)
+    estimator = model.estimator(data.indices)
+    return estimator, columns_of(data.table, range(1, estimator.n_features_in_ + 1))
+
+
+def _with_bundle(bundle: Bundle, data: LibsvmData) -> tuple[Any, Floats]:
+    indices = range(1, len(bundle.scaling.mean) + 1)
+    if data.indices.start < 1 or data.indices.stop > indices.stop:
+        raise InputError("The model takes the indices 1 to {count}.", count=len(indices))
+    return bundle.estimator, bundle.scaling.apply(columns_of(data.table, indices))
+
+
+def _with_probabilities(
+    model: LibsvmModel, estimator: Any, X: Floats
+) -> tuple[NDArray[Any], list[str]]:
+    if is_classifier(estimator):
+        labels, table = model.label, estimator.predict_proba(X)[:, estimator.precedence_]
+        predicted = labels[table.argmax(axis=1)]  # As in LIBSVM, this overrules the vote.
+    else:
+        normal = model.normal_probability(estimator.decision_function(X))
+        labels, table = np.array([1, -1]), np.column_stack((normal, 1 - normal))
+        predicted = estimator.predict(X)
+    rows = zip(predicted.tolist(), table.tolist(), strict=True)
+    lines = [" ".join([str(label), *(f"{p:g}" for p in row)]) for label, row in rows]
+    return predicted, [" ".join(["labels", *map(str, labels)]), *lines]
+
+
+def _report(
+    model: LibsvmModel, estimator: Any, truth: Floats, predicted: NDArray[Any], b: bool
+) -> None:
+    if not is_regressor(estimator):
+        right = f"({np.sum(truth == predicted)}/{len(truth)})"
+        print(measures.accuracy(truth, predicted), right, "(classification)")
+        return
+    if b:
+        print(f"target = prediction + z, where z is Laplace with sigma={model.probA[0]:g}")
+    for line in measures.regression_errors(truth, predicted):
+        print(line, "(regression)")
