@@ -36,9 +36,11 @@ print({report})
 {calibration}"""
 
 _CALIBRATION = """
-# CalibratedClassifierCV numbers the classes from 0, so their weights must follow.
+# CalibratedClassifierCV needs classes with weights to be numbered from 0.
+codes = np.searchsorted(model.classes_, y)
 twin = {machine}(**model.get_params() | {{"class_weight": dict(enumerate(model.class_weight_))}})
-calibrated = CalibratedClassifierCV(twin, method="sigmoid", cv={folds}, ensemble=False).fit(X, y)
+calibrated = CalibratedClassifierCV(twin, method="sigmoid", cv={folds}, ensemble=False)
+calibrated.fit(X, codes)
 print("Probabilities of the first rows:", calibrated.predict_proba(X[:3]))
 """
 
