@@ -228,8 +228,13 @@ class Stretched(Kernel):
         return self.inner.is_mercer
 
     def fill(self, A: Floats, B: Floats, out: Floats) -> None:
-        factors = np.where(np.arange(A.shape[1]) == 0, self.factor, 1.0)
-        self.inner.fill(A * factors, B * factors, out)
+        self.inner.fill(self._stretch(A), self._stretch(B), out)
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, centres: Floats, weights: Floats) -> Floats:
+        return self.inner.expand_on_grid(self.factor * xs, ys, self._stretch(centres), weights)
+
+    def _stretch(self, X: Floats) -> Floats:
+        return X * np.where(np.arange(X.shape[1]) == 0, self.factor, 1.0)
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,8 @@ def _relative_to_rho(trained: Trained, gram: Gram, effort: Effort) -> Trained:
         more = _train(trained.formulation, gram, effort._replace(tol=tol, max_steps=left), guess)
         steps = solution.steps + more.solution.steps
         trained = replace(more, solution=replace(more.solution, steps=steps))
+    if rho < thinnest:
+        raise _no_margin()
     solution = replace(trained.solution, converged=True)
     return replace(trained, solution=solution, tol=min(trained.tol, effort.tol * rho))
 

@@ -49,7 +49,9 @@ class OneClassSVM(OutlierMixin, SupportVectorMachine):  # type: ignore[misc]
         state, b = trained.solution.state, trained.function.b
         inside = state.errors[state.coef < state.upper]
         shortfall = min(-b - float(inside.min(initial=-b)), trained.tol)
-        rounding = trained.tol / 4 if trained.solution.is_single else 1e-12 * abs(b)
+        rounding = (
+            trained.tol / 4 if trained.solution.is_single else 1e-12 * abs(b) + 1e-6 * trained.tol
+        )
         return b + shortfall + rounding
 
     def adopt(self, dual_coef: Floats, biases: Floats) -> None:

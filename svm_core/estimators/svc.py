@@ -53,6 +53,8 @@ class NuSVC(Classifier):
     It has no `class_weight`, which ν-SVC would ignore.
     """
 
+    nu: float
+
     def __init__(
         self,
         *,

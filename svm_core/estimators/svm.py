@@ -73,6 +73,10 @@ class SupportVectorMachine(KernelMachine):
         divided = self._divide(labels[kept], weights[kept])
         return Posed(rows, kept, self._space(rows, kept), *divided)
 
+    def formulate_all(self, posed: Posed) -> list[Formulation]:
+        """All at once, so that an infeasible one is refused before any long work."""
+        return [self.formulate(targets, posed.weights[rows]) for rows, targets in posed.parts]
+
     def effort(self, checkpoint: Callable[[], None] = lambda: None) -> Effort:
         return Effort(float(self.tol), int(self.max_iter), self.shrinking, checkpoint)
 
@@ -85,8 +89,7 @@ class SupportVectorMachine(KernelMachine):
         self, posed: Posed, checkpoint: Callable[[], None] = lambda: None
     ) -> list[Trained]:
         """The rest of `fit`, but for its warnings. `checkpoint` may raise to abandon it."""
-        # All are written down first, so that an infeasible one is refused before any long work.
-        formulations = [self.formulate(t, posed.weights[rows]) for rows, t in posed.parts]
+        formulations = self.formulate_all(posed)
         effort = self.effort(checkpoint)
         trained = [
             train(formulation, gram, effort)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import lzma
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass, field
@@ -87,8 +88,9 @@ def _range_text(bundle: Bundle) -> str:
 
 
 def read_bundle(source: Source) -> Bundle:
+    content = read_bytes(source, MAX_MODEL_BYTES)
     try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(source, MAX_MODEL_BYTES))) as archive:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
             manifest = json.loads(_member(archive, _MANIFEST, MAX_BYTES))
             if manifest["format"] == FORMAT and manifest["version"] > VERSION:
                 raise InputError("This model was saved by a newer SVM Lab. Update to open it.")
@@ -100,7 +102,15 @@ def read_bundle(source: Source) -> Bundle:
 
 
 _DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, StopIteration),
+    *(
+        zipfile.BadZipFile,
+        zlib.error,
+        lzma.LZMAError,
+        OSError,
+        EOFError,
+        RuntimeError,
+        StopIteration,
+    ),
     *(ValueError, TypeError, KeyError, AttributeError, OverflowError),
 )
 

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 from sklearn.base import clone, is_classifier
 
 from svm_core.arrays import Floats, Ints
+from svm_core.errors import InputError
 from svm_core.estimators.probability import deal_folds
+from svm_core.estimators.svc import NuSVC
 from svm_core.estimators.svm import SupportVectorMachine
 
 
@@ -15,6 +17,10 @@ def held_out_predictions(
     estimator: SupportVectorMachine, X: Floats, y: NDArray[Any], folds: int
 ) -> NDArray[Any]:
     """As svm-train's -v: the folds are shuffled, and stratified for a classifier."""
+    if len(y) < 2:
+        raise InputError("Cross-validation needs at least two rows.")
+    whole = clone(estimator)
+    whole.formulate_all(whole.pose(X, y))  # What is wrong for all rows is not blamed on a fold.
     strata = y if is_classifier(estimator) else np.zeros(len(y))
     fold_of = deal_folds(strata, np.random.RandomState(0), min(folds, len(y)))
     predicted = np.empty_like(y)
@@ -32,5 +38,8 @@ def _fit_and_predict(
     if estimator.kernel == "precomputed":
         X = X[:, train]
     model = clone(estimator)
+    if isinstance(model, NuSVC):  # A fold's classes can be less even, and allow a little less.
+        counts = np.unique(y[train], return_counts=True)[1]
+        model.nu = min(model.nu, 2 * counts.min() / (counts.min() + counts.max()))
     model.fit_posed(model.pose(X[train], y[train]))
     return model.predict(X[test])

@@ -33,6 +33,22 @@ def support_noise(coef: Floats, norms: Floats) -> float:
     return rounding_noise(coef, norms, norm)
 
 
+@compiled_brief
+def sweep_crumbs(state: State, norms: Floats, tol: float) -> None:
+    """Put on its bound any variable that only the rounding of all the others keeps off it.
+
+    Such a crumb would count as free, and pin b to one end of its interval.
+    """
+    coef, _, lower, upper, _ = state
+    largest = longest = 0.0
+    for t in range(len(coef)):
+        largest, longest = max(largest, abs(coef[t])), max(longest, norms[t])
+    crumb = min(4 * len(coef) * EPSILON * largest, 1e-6 * tol / longest**2)
+    for t in range(len(coef)):
+        if min(coef[t] - lower[t], upper[t] - coef[t]) < crumb:
+            coef[t] = lower[t] if coef[t] - lower[t] < upper[t] - coef[t] else upper[t]
+
+
 class Ladder:
     """Bounds that rise toward the requested ones. Rungs are powers of 2, so scaling is exact."""
 

@@ -5,7 +5,7 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.jit import compiled
 from svm_core.simd import add_scaled, take_block
-from svm_core.solver.precision import rounding_noise
+from svm_core.solver.precision import rounding_noise, sweep_crumbs
 from svm_core.solver.problem import State
 from svm_core.solver.selection import most_violating_pair
 from svm_core.solver.working_set import solve_block
@@ -44,4 +44,5 @@ def solve_small(
     for _ in range(_ROUNDS):
         if most_violating_pair(state)[3] >= tol:
             steps += solve_block(K, state, tol, 0, newton_cost, min(_MOST_STEPS, max_steps - steps))
+    sweep_crumbs(state, norms, tol)
     return steps, most_violating_pair(state)[3]

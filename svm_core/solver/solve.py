@@ -14,7 +14,7 @@ from svm_core.solver.descent import Descent, violation
 from svm_core.solver.gram import Gram
 from svm_core.solver.kernel_checks import require_finite
 from svm_core.solver.pacing import COLD, SMALL_BLOCK, WARM, Pace
-from svm_core.solver.precision import Ladder, support_noise
+from svm_core.solver.precision import Ladder, support_noise, sweep_crumbs
 from svm_core.solver.problem import DualProblem, State
 from svm_core.solver.small import solve_small
 
@@ -107,6 +107,7 @@ def _solve_with_care(
         descent.run(gram, problem.rows, state, tol)
 
     require_finite(state.errors)
+    sweep_crumbs(state, norms, tol)
     pressed = ladder.is_pressed(state)
     if pressed and ladder.is_endless:
         raise not_separable()

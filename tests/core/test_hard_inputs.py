@@ -251,3 +251,17 @@ def test_a_class_smaller_than_the_folds_is_named():
     case = BY_ID["cv-class-smaller-than-k"]
     with pytest.raises(InputError, match="Class 1 has 1 rows"):
         grid_search(SVC(**case["params"]), case["X"], case["y"], [0], [0], cv=3)
+
+
+@pytest.mark.parametrize(("rows", "C"), [(150, 2**-8), (1500, 2**-13)])
+def test_rounding_does_not_choose_b_when_every_alpha_is_at_C(rows, C):
+    y = (np.arange(rows) < rows * 4 / 15) * 1
+    for seed in range(8):
+        X = np.random.default_rng(seed).normal(size=(rows, 2)) + 2 * y[:, None]
+        assert SVC(class_weight="balanced", C=C, gamma=0.5).fit(X, y).score(X, y) > 0.8
+
+
+def test_an_exact_w_of_zero():
+    with pytest.raises(InputError, match="Raise ν"):
+        NuSVC(kernel="linear").fit([[0], [2], [-1], [2], [1], [0]], [0, 1] * 3)
+    assert (OneClassSVM(kernel="linear").fit_predict([[-1], [1], [2], [-2]]) == 1).all()
