@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from svm_ui.board.playground import Playground
 from svm_ui.board.table import point_table
 from svm_ui.i18n import _
-from svm_ui.live.mount import channel_for, mount
-from svm_ui.scene import Scene, Source
+from svm_ui.live.mount import mount
+from svm_ui.visitor import playground
 
-channel = channel_for("board", lambda: Playground(Scene().generated(Source())))
+channel = playground()
 top = st.container()
 table = st.expander(_("Edit the points as a table"), key="table", on_change="rerun")
 if table.open:

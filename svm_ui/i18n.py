@@ -10,6 +10,8 @@ from svm_core import InputError
 
 LOCALE_FOLDER = Path(__file__).parent / "locale"
 
+LANGUAGES = {"en": "EN", "zh": "中文"}
+
 language: ContextVar[str] = ContextVar("language", default="en")
 
 

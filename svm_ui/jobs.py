@@ -1,7 +1,7 @@
 """Long work, done off the page's thread in a queue that all visitors share."""
 
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import RLock, main_thread
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
@@ -26,10 +26,10 @@ class Job(Generic[Result]):
 
 
 class Pool:
-    """Runs one job at a time. Identical requests share a job until it ends."""
+    """Runs a job or two at a time. Identical requests share a job until it ends."""
 
-    def __init__(self, most_queued: int) -> None:
-        self._worker = ThreadPoolExecutor(1)
+    def __init__(self, most_queued: int, workers: int = 1) -> None:
+        self._worker = ThreadPoolExecutor(workers)
         self._most_queued = most_queued
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._lock = RLock()
@@ -57,3 +57,28 @@ class Pool:
             job.waiting.discard(who)
             if not job.waiting:
                 job.future.cancel()
+
+
+class Errand(Generic[Result]):
+    """One widget's latest request of a pool. Asking for something else gives up the last."""
+
+    PATIENCE = 0.6
+    """Seconds to wait before answering "not yet". Most work is done by then."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._key: Hashable = None
+        self.job: Job[Result] | None = None
+
+    def result_for(self, key: Hashable, work: Callable[[Job[Result]], Result]) -> Result | None:
+        """None while it is running. It raises what the work raised."""
+        if self.job is None or key != self._key:
+            self.cancel()
+            self.job, self._key = self._pool.join(key, work, self), key
+            wait([self.job.future], self.PATIENCE)
+        return self.job.future.result() if self.job.future.done() else None
+
+    def cancel(self) -> None:
+        if self.job:
+            self._pool.leave(self.job, self)
+        self.job = None

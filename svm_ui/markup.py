@@ -17,6 +17,7 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.globals.update(_=_, log10=math.log10, max_bytes=MAX_BYTES)
+_environment.filters["position"] = lambda items, item: items.index(item) + 1
 
 
 def render(template: str, **values: Any) -> str:

@@ -35,3 +35,8 @@ def percent(share: float | None, decimals: int = 1) -> str:
 def of_point(symbol: str, row: int) -> str:
     """α₁ for row 0: people count points from 1."""
     return symbol + str(row + 1).translate(_SUBSCRIPTS)
+
+
+def power(symbol: str, exponent: int) -> str:
+    """x², x, or nothing at all for the power 0."""
+    return symbol * (exponent > 0) + str(exponent).translate(_SUPERSCRIPTS) * (exponent > 1)

@@ -151,6 +151,7 @@ PARAMETERS = {
             "none": N_("K alone"),
             "sum": N_("Sum: K + λ·K₂"),
             "product": N_("Product: K · K₂"),
+            "lifted": N_("K + ‖x‖²‖z‖², a third feature"),
             "wrapped": N_("g(x)·K·g(z), g = exp(−‖x‖²/8)"),
         },
     ),

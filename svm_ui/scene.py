@@ -1,6 +1,7 @@
 """A Scene is the board's whole state, as one frozen and validated value."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -188,8 +189,15 @@ class Scene:
         if name == "task":
             return changed._for_new_task()
         if name == "selection":
-            return changed._restarted(min(self.view.step, 0))
-        return changed if part == "view" else changed._restarted(OPTIMUM)
+            return changed.restarted(min(self.view.step, 0))
+        return changed if part == "view" else changed.restarted()
+
+    def with_settings(self, values: Mapping[str, Any]) -> "Scene":
+        """The task goes first, since changing it can replace the data."""
+        scene = self
+        for name in sorted(values, key=lambda name: name != "task"):
+            scene = scene.with_setting(name, values[name])
+        return scene
 
     def _for_new_task(self) -> "Scene":
         """An untouched example gives way to one that suits. Someone's own work stays."""
@@ -198,14 +206,14 @@ class Scene:
             first = default("dataset") if is_classes else NAMES_BY_TASK[self.model.task][0]
             return self.generated(replace(self.source, dataset=first))
         source = replace(self.source, dataset="blank")
-        return replace(self, source=source, test_points=Points())._restarted(OPTIMUM)
+        return replace(self, source=source, test_points=Points()).restarted()
 
     def with_points(self, rows: tuple[Point, ...]) -> "Scene":
         if rows == self.points.rows:
             return self
         if not rows:  # The test points belonged to an example that is now gone.
             return self.generated(replace(self.source, dataset="blank"))
-        return replace(self, points=Points(rows))._restarted(OPTIMUM)
+        return replace(self, points=Points(rows)).restarted()
 
     def generated(self, source: Source) -> "Scene":
         train = test = Points()
@@ -213,7 +221,7 @@ class Scene:
             samples = generate(source.dataset, source.size, source.noise, source.seed)
             train, test = map(Points.of, samples)
         run = replace(self.run, versus="all")
-        return replace(self, source=source, points=train, test_points=test, run=run)._restarted(
+        return replace(self, source=source, points=train, test_points=test, run=run).restarted(
             OPTIMUM
         )
 
@@ -227,5 +235,5 @@ class Scene:
         steered = replace(self, run=replace(self.run, chosen=chosen))
         return steered.with_view(step=step + 1, picked=None)
 
-    def _restarted(self, step: int) -> "Scene":
+    def restarted(self, step: int = OPTIMUM) -> "Scene":
         return replace(self, run=replace(self.run, chosen=())).with_view(step=step, picked=None)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from svm_core import InputError
 from svm_core.formats.libsvm_data import data_text
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import model_text
@@ -63,10 +62,7 @@ class Export:
     @cached_property
     def solved(self) -> solving.Solved:
         scene = self.scene
-        solved = solving.solve(scene.points, scene.model, scene.wants_probability)
-        if isinstance(solved, InputError):
-            raise InputError(solved.template, **solved.values)
-        return solved
+        return solving.required(solving.solve(scene.points, scene.model, scene.wants_probability))
 
     @cached_property
     def _estimator(self) -> Any:

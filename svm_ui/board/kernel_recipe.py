@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.kernels import Kernel, Stretched, by_name
+from svm_core.kernels import Constant, Kernel, Stretched, by_name
 from svm_ui.scene import Model
 
 _SOURCES = {
@@ -14,8 +14,12 @@ _SOURCES = {
 }
 
 
+def _squared_length(X: Floats) -> Floats:
+    return np.asarray((X**2).sum(axis=1))
+
+
 def _bell(X: Floats) -> Floats:
-    return np.asarray(np.exp(-(X**2).sum(axis=1) / 8))
+    return np.exp(-_squared_length(X) / 8)
 
 
 def kernel_of(model: Model) -> Kernel:
@@ -28,6 +32,8 @@ def kernel_of(model: Model) -> Kernel:
             kernel = kernel + model.blend_weight * second
         case "product":
             kernel = kernel * second
+        case "lifted":
+            kernel = kernel + Constant(1).wrapped(_squared_length)
         case "wrapped":
             kernel = kernel.wrapped(_bell)
     return kernel if model.stretch == 1 else Stretched(kernel, model.stretch)
@@ -42,6 +48,7 @@ def kernel_source(model: Model) -> str:
         "none": [],
         "sum": [f"K += {model.blend_weight} * ({second})"],
         "product": [f"K *= {second}"],
+        "lifted": ["K += np.outer((A**2).sum(axis=1), (B**2).sum(axis=1))"],
         "wrapped": ["K *= np.outer(*(np.exp(-(M**2).sum(axis=1) / 8) for M in (A, B)))"],
     }[model.blend]
     return "\n    ".join(["def kernel(A, B):", *lines, "return K"])

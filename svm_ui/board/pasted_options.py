@@ -41,8 +41,7 @@ def with_options(scene: Scene, text: str) -> tuple[Scene, list[tuple[str, str]]]
     options = parse_options(command.split())
     if not (options.given or options.weights or options.is_quiet or command != text):
         raise InputError("Paste options that start with a hyphen, such as -t 2 -c 10 -g 0.5.")
-    for name, value in _settings(options).items():
-        scene = scene.with_setting(name, value)
+    scene = scene.with_settings(_settings(options))
     return scene, _explanations(options, scene)
 
 

@@ -16,13 +16,14 @@ def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[
     notation = NOTATIONS[scene.model.machine]
     at_limit = int((readings.cases == Case.AT_C).sum())
     takes_sides = not (is_flat and (abs(readings.b) < 1e-9 or scene.model.task == "novelty"))
+    show = number if notation.is_tube else percent
     texts = {
         "width": number(None if is_flat else readings.width),
         "support": str(np.count_nonzero(readings.pulls)),
         "support-note": _("({count} at {C})", count=at_limit, C=notation.limit) * bool(at_limit),
         "slack": number(readings.slack.sum()),
-        "train": _quality(scene, fit, readings, scene.points) if takes_sides else DASH,
-        "test": _quality(scene, fit, readings, scene.test_points) if takes_sides else DASH,
+        "train": show(quality(scene, fit, readings, scene.points)) if takes_sides else DASH,
+        "test": show(quality(scene, fit, readings, scene.test_points)) if takes_sides else DASH,
         "epsilon": number(round(readings.level, 4)),
         "rho": number(-readings.b if scene.model.task == "novelty" else readings.level),
         "level": notation.level,
@@ -35,16 +36,16 @@ def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[
     return texts
 
 
-def _quality(scene: Scene, fit: Fit, readings: Readings, points: Points) -> str:
+def quality(scene: Scene, fit: Fit, readings: Readings, points: Points) -> float | None:
     """The mean squared error, the share outside, or the accuracy on this fit's two classes."""
     X, y = data_of(points, scene.model)
     if scene.model.task == "classify":
         own = (y == fit.labels[0]) | (y == fit.labels[1])
         X, y = X[own], np.where(y[own] == fit.labels[1], 1.0, -1.0)
     if len(y) == 0:
-        return DASH
+        return None
     if isinstance(readings, TubeReadings):
-        return number(round(readings.squared_error(X, y), 8))
+        return round(readings.squared_error(X, y), 8)
     if scene.model.task == "novelty":
-        return percent(float(np.mean(readings.f(X) < -readings.tol)))
-    return percent(readings.accuracy(X, y))
+        return float(np.mean(readings.f(X) < -readings.tol))
+    return readings.accuracy(X, y)

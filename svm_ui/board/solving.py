@@ -15,7 +15,7 @@ from svm_core.trace import TraceState, Variables
 from svm_core.training import Trained
 from svm_ui.board.kernel_recipe import kernel_of
 from svm_ui.parameters import CLASS_NAMES
-from svm_ui.scene import Model, Points, Run
+from svm_ui.scene import Model, Points, Run, Scene
 
 TOL = 1e-4
 """Tighter than scikit-learn's default, so that the three digits shown are right."""
@@ -82,8 +82,7 @@ def _names(machine: Any) -> frozenset[str]:
     return frozenset(machine().get_params())
 
 
-@lru_cache(maxsize=128)
-def solve(points: Points, model: Model, probability: bool = False) -> Solved | InputError:
+def solve_afresh(points: Points, model: Model, probability: bool = False) -> Solved | InputError:
     """The optimum, or the reason that there is none: that is worth remembering too."""
     if len(points) == 0:
         return InputError("Click on the board to add points, or choose an example under Data.")
@@ -107,6 +106,19 @@ def solve(points: Points, model: Model, probability: bool = False) -> Solved | I
         for k, (a, b) in enumerate(labels)
     ]
     return Solved(estimator, fits)
+
+
+solve = lru_cache(maxsize=128)(solve_afresh)
+
+
+def required(solved: Solved | InputError) -> Solved:
+    if isinstance(solved, InputError):  # Raising the cached one would pile tracebacks on it.
+        raise InputError(solved.template, **solved.values)
+    return solved
+
+
+def only_fit(scene: Scene) -> Fit:
+    return required(solve(scene.points, scene.model, scene.wants_probability)).fits[0]
 
 
 def _fit(

@@ -29,10 +29,13 @@ FRAME_SECONDS = 0.08
 
 
 class Board(Widget):
+    _stroke: Stroke | None = None
+    _wanted: list[int] | None = None
+    _cuts = 0
+    """Raise this to make the player go to the scene's step, even within the same run."""
+
     def __init__(self, scene: Scene) -> None:
         self.history = History(scene)
-        self._stroke: Stroke | None = None
-        self._wanted: list[int] | None = None
 
     @property
     def scene(self) -> Scene:
@@ -48,7 +51,10 @@ class Board(Widget):
             self.history.change(self._after(op), op.get("gesture"))
 
     def restore(self, memento: str) -> None:
+        """If another page has already sent a scene here, the old one is an Undo away."""
+        sent = self.scene if self.history.past else None
         self.history = History(from_json(memento))
+        self.history.change(sent or self.scene)
 
     def _after(self, op: Op) -> Scene:
         match op["type"]:
@@ -112,27 +118,25 @@ class Board(Widget):
         """The frames that the player asked for, or else the current one."""
         scene, step = self.scene, self.scene.view.step
         # The player keeps its place while `run` is the same, and its frames while `look` is.
-        run = digest_of(
-            repr((scene.points.X.tobytes(), scene.points.y.tobytes(), scene.model, scene.run))
-        )
-        look = (run, scene.source, replace(scene.view, step=OPTIMUM), language.get())
-        film: Json = {"run": run, "look": digest_of(repr(look))}
+        problem = scene.points.X.tobytes(), scene.points.y.tobytes(), scene.model
+        run = digest_of(repr((problem, scene.run, self._cuts)))
+        film: Json = {"run": run, "look": digest_of(repr((run, self._look())))}
         solved = solving.solve(scene.points, scene.model, scene.wants_probability)
         if isinstance(solved, InputError):
-            return film | _still(frame_without_model(scene, solved))
+            return film | self._still(frame_without_model(scene, solved), None)
         if (fit := solved.fit_for(scene.run.versus)) is None:
-            return film | _still(votes_frame(scene, solved))
+            return film | self._still(votes_frame(scene, solved), solved)
         try:
             trace = self._trace(fit)
         except InputError as error:
-            return film | _still(frame_without_model(scene, error))
+            return film | self._still(frame_without_model(scene, error), None)
         last = None
         if trace:  # After an unfinished trace comes one more place, for the fast solver's result.
             last = len(trace) - 1 if trace.converged else len(trace)
         frames, deadline = {}, time.perf_counter() + FRAME_SECONDS
         step = step if last is None else min(step, last)
         for wanted in [step] if self._wanted is None else self._wanted:
-            frames[wanted] = Frame(scene, fit, trace, wanted).to_json()
+            frames[wanted] = self._paint(Frame(scene, fit, trace, wanted))
             if time.perf_counter() > deadline:
                 break
         return film | {"step": step, "last": last, "playable": True, "frames": frames}
@@ -144,6 +148,13 @@ class Board(Widget):
             return None
         return solving.trace(scene.points, scene.model, fit.labels, fit.bound_share, scene.run)
 
+    def _look(self) -> Any:
+        """All else that frames depend on."""
+        return self.scene.source, replace(self.scene.view, step=OPTIMUM), language.get()
 
-def _still(frame: Json) -> Json:
-    return {"step": OPTIMUM, "last": None, "playable": False, "frames": {OPTIMUM: frame}}
+    def _paint(self, frame: Frame) -> Json:
+        return frame.to_json()
+
+    def _still(self, painted: Json, solved: solving.Solved | None) -> Json:
+        """A film of one frame: the vote of several classes, or with no `solved`, no model."""
+        return {"step": OPTIMUM, "last": None, "playable": False, "frames": {OPTIMUM: painted}}

@@ -23,7 +23,7 @@ def search_view(runs: Runs) -> Json:
     model = runs.outcome.model if runs.outcome and not runs.is_searchs_choice else None
     own = (math.log2(model.gamma_), math.log2(model.C)) if model else None
     figures = {f"round-{k}": heat_map(grid, own) for k, grid in enumerate(grids, start=1)}
-    flags = [*figures] + ["busy"] * runs.is_busy + ["cells"] * bool(finished)
+    flags = [*figures] + ["cells"] * bool(finished)
     text = {"status": _status(runs, finished, total), "measure": _measure(runs)}
     return {"figures": figures, "text": text, "flags": flags, "progress": finished / total}
 

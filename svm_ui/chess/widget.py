@@ -130,6 +130,7 @@ class ChessLab(Widget):
                 "hidden": [],
                 "enabled": {"cancel": self.runs.is_busy},
             },
+            "busy": self.runs.is_busy,
             "search": search_view(self.runs),
             "result": self._result(),
             "roc": self.panel.display() if self.panel else None,

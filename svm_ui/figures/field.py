@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from contourpy import LineType, contour_generator
 
-from svm_core.arrays import Floats
+from svm_core.arrays import Floats, Ints
 from svm_core.datasets.plane import HALF_SIZE
 from svm_core.estimators.probability import probability_of
-from svm_core.kernels import RBF, Linear
+from svm_core.kernels import RBF, Kernel, Linear, Stretched
 from svm_core.readings import Readings
 from svm_ui.figures.palette import CLASS_COLOURS
 from svm_ui.figures.parts import Json
@@ -20,8 +20,8 @@ _SHADING_CELLS_PER_UNIT = 12
 
 class Field:
     def __init__(self, readings: Readings) -> None:
-        self._stride = _fineness(readings)
-        cells = 2 * HALF_SIZE * _SHADING_CELLS_PER_UNIT * self._stride
+        self._strides = _fineness(readings)
+        cells = 2 * HALF_SIZE * _SHADING_CELLS_PER_UNIT * self._strides
         self._xs, self._ys = (
             np.linspace(-half, half, int(count) + 1)
             for half, count in zip(HALF_SIZE, cells, strict=True)
@@ -47,7 +47,7 @@ class Field:
     @property
     def pixels(self) -> Floats:
         """The score for each cell of the shading, top row first, with the margins at ±1."""
-        return self._f[:: -self._stride, :: self._stride] / self._readings.unit
+        return self._f[:: -self._strides[1], :: self._strides[0]] / self._readings.unit
 
     def shading(self, sides: tuple[int, int] | None, sigmoid: Floats | None) -> Json:
         """Each side in its class's colour. One class has no `sides`: grey outside, blue within."""
@@ -70,8 +70,23 @@ def image(colours: list[str], hues: Any, strengths: Floats) -> Json:
     }
 
 
-def _fineness(readings: Readings) -> int:
-    """How many grid cells to a shading cell keep the lines true to about a pixel."""
-    if isinstance(readings.kernel, RBF):
-        return math.ceil(max(2.0, 0.45 * math.sqrt(readings.kernel.gamma)))
-    return 1 if isinstance(readings.kernel, Linear) or readings.alpha.nonzero()[0].size > 200 else 2
+def _fineness(readings: Readings) -> Ints:
+    """How many grid cells to a shading cell, across and up, keep the lines true to a pixel."""
+    kernel, support = readings.kernel, int(np.count_nonzero(readings.alpha))
+    needed = np.ceil(0.45 * _sharpness(kernel)).astype(np.int64)
+    if isinstance(kernel.inner if isinstance(kernel, Stretched) else kernel, RBF):
+        return np.clip(needed, 2, 32)
+    # Any other kernel is evaluated at every cell for every support vector.
+    affordable = max(1, math.isqrt(800 // max(support, 1)))
+    return np.minimum(
+        np.maximum(needed, 1 if isinstance(kernel, Linear) else 2), min(affordable, 8)
+    )
+
+
+def _sharpness(kernel: Kernel) -> Floats:
+    """√γ of the narrowest bump in it, along each axis."""
+    if isinstance(kernel, RBF):
+        return np.full(2, math.sqrt(kernel.gamma))
+    parts = [_sharpness(part) for part in vars(kernel).values() if isinstance(part, Kernel)]
+    stretch = kernel.factor if isinstance(kernel, Stretched) else 1
+    return np.asarray(np.max([np.zeros(2), *parts], axis=0) * (stretch, 1))

@@ -19,14 +19,26 @@ def heat_map(grid: Grid, own: tuple[float, float] | None) -> Json:
     known = tones[np.isfinite(tones)]
     low, high = np.percentile(known, (10, 100)).tolist() if known.size else (0, 1)
     texts = [["" if np.isnan(score) else f"{100 * score:.2f}" for score in row] for row in scores]
-    traces = [
-        _cells("waiting", grid, np.zeros_like(scores), "$wash", "$wash"),
-        _cells("cells", grid, tones, "$cold", "$hot")
-        | {"zmin": low, "zmax": max(high, low + 0.01), "text": texts, "texttemplate": "%{text}"}
-        | {"textfont": {"color": "$ink"}},
-    ]
+    drawn = cell_map(grid, tones, (low, max(high, low + 0.01)), texts, own)
     if known.size:
-        traces.append(lines("best", _outline(grid, grid.best), "$negative", 4))
+        drawn["data"].append(lines("best", _outline(grid, grid.best), "$negative", 4))
+    return drawn
+
+
+def cell_map(
+    grid: Grid,
+    tones: Floats,
+    span: tuple[float, ...],
+    texts: list[list[str]],
+    own: tuple[float, float] | None,
+) -> Json:
+    """The grid's cells with these texts, shaded by where their tones lie within the span."""
+    traces = [
+        _cells("waiting", grid, np.zeros_like(tones), "$wash", "$wash"),
+        _cells("cells", grid, tones, "$cold", "$hot")
+        | {"zmin": float(span[0]), "zmax": float(span[1]), "text": texts}
+        | {"texttemplate": "%{text}", "textfont": {"color": "$ink"}},
+    ]
     if own:
         traces.append(markers("own", own, "$pair", 36, "circle-open", ("$pair", 3.5)))
     xaxis, yaxis = _exponent_axis(grid.log2_gamma, "log₂ γ"), _exponent_axis(grid.log2_C, "log₂ C")

@@ -20,6 +20,7 @@ PALETTE = {
     "class-3": ("#7d55c7", "#b79af0"),
     "class-4": ("#c43b2e", "#f2806f"),
     "tube": ("#0072b21f", "#56b4e924"),
+    "street": ("#007a582b", "#3ddba830"),
     "cold": ("#e1edf8", "#22344a"),
     "hot": ("#4fa5e4", "#176fb5"),
     "slack": ("#b5307c", "#f08ac4"),

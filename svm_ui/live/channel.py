@@ -36,20 +36,25 @@ class Channel(Generic[AnyWidget]):
         self.by_token[self.token] = self
         self.answers = 0
         self._acknowledged = 0
+        self._is_restored = False
 
     def answer(self, mail: Mapping[str, Any]) -> str:
         language.set(self.language)
         with self.lock:
             self.answers += 1
-            if self._acknowledged == 0 and mail.get("memento"):
-                with suppress(InputError):  # A fresh start is all that is left to offer.
-                    self.widget.restore(mail["memento"])
+            self.restore_once(mail.get("memento"))
             for op in mail["ops"]:
                 if op["n"] > self._acknowledged:
                     self._acknowledged = op["n"]
                     self.widget.handle(op)
             parts = ",".join(self._changed_parts(mail["have"]))
             return f'{{"ack":{self._acknowledged},"parts":{{{parts}}}}}'
+
+    def restore_once(self, memento: str | None) -> None:
+        with self.lock, suppress(InputError):  # A fresh start is all that is left to offer.
+            is_first, self._is_restored = not self._is_restored, True
+            if is_first and memento:
+                self.widget.restore(memento)
 
     def desert_unless_answered_since(self, answers: int) -> None:
         with self.lock:

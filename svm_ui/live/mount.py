@@ -13,6 +13,7 @@ from streamlit.components.v1 import declare_component
 from svm_ui.i18n import _, language
 from svm_ui.live.channel import AnyWidget, Channel
 
+LANGUAGE_COOKIE = "svm-lab-language"
 WEB_FOLDER = Path(__file__).parents[1] / "web"
 PLOTLY_FOLDER = Path(plotly.__file__).parent / "package_data"
 
@@ -45,16 +46,30 @@ def channel_for(key: str, create: Callable[[], AnyWidget]) -> Channel[AnyWidget]
     return cast(Channel[AnyWidget], st.session_state[f"{key}.channel"])
 
 
-def mount(kind: str, channel: Channel[Any], rerun_on_change: bool = False) -> None:
+def _language_cookie() -> str:
+    """Only a choice is kept. Otherwise the app goes on following the browser."""
+    is_chosen = st.session_state.get("has_chosen_language")
+    return (
+        f"{LANGUAGE_COOKIE}={language.get()}; max-age=31536000; samesite=lax" if is_chosen else ""
+    )
+
+
+def mount(
+    kind: str, channel: Channel[Any], rerun_on_change: bool = False, memento_of: str = ""
+) -> None:
     """Show a widget, which web/<kind>/main.js draws.
 
     Gestures do not rerun the page, unless `rerun_on_change` says that the page depends on them.
+    `memento_of` names another kind of widget, whose stored state this one starts from.
     """
     channel.language = language.get()
     data = {
         "token": channel.token,
         "run": time.time(),  # This run may have changed the widget, so make the browser ask.
         "rerunOnChange": rerun_on_change,
+        "storageKey": f"svm-lab {memento_of or kind}",
+        "language": channel.language,
+        "cookie": _language_cookie(),
         "statusTexts": {"busy": _("Working…"), "offline": _("Waiting for the server…")},
     }
     _component(kind)(key=kind, data=data, on_revision_change=lambda: None)

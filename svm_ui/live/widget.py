@@ -8,7 +8,9 @@ from typing import Any
 from svm_core import InputError
 from svm_core.formats.source import require_size
 from svm_ui.figures.palette import PALETTE
+from svm_ui.figures.parts import Json
 from svm_ui.i18n import explain, language
+from svm_ui.scene import Scene
 
 Op = Mapping[str, Any]
 
@@ -21,7 +23,8 @@ def uploaded(op: Op) -> bytes:
 
 class Widget(ABC):
     _refusal: dict[str, object] | None = None
-    _rendered = ("", "")
+    _rendered: tuple[object, Json] = (None, {})
+    _handover: Scene | None = None
     _download: dict[str, str] | None = None
 
     @abstractmethod
@@ -40,6 +43,18 @@ class Widget(ABC):
     def restore(self, memento: str) -> None:
         """Take up from the "memento" part of an earlier session in the same browser tab."""
 
+    def markup_key(self) -> object:
+        """The markup is rendered again when this changes, or the language."""
+        return None
+
+    def hand_over(self, scene: Scene) -> None:
+        """Ask the page to go to the Playground with this scene."""
+        self._handover = scene
+
+    def take_handover(self) -> Scene | None:
+        scene, self._handover = self._handover, None
+        return scene
+
     def desert(self) -> None:  # noqa: B027 (most widgets have nothing to stop)
         """The tab was closed or reloaded. Stop any work that was for it alone."""
 
@@ -55,7 +70,7 @@ class Widget(ABC):
     def handle(self, op: Op) -> None:
         if op["type"] == "downloaded":
             self._download = None
-        if op["type"] in ("set", "press", "dialog") or "text" in op or "base64" in op:
+        if op["type"] in ("set", "press", "dialog", "go") or "text" in op or "base64" in op:
             self._refusal = None
         try:
             self.apply(op)
@@ -63,7 +78,8 @@ class Widget(ABC):
             self._refusal = {"op": op["n"], "text": explain(error)}
 
     def parts(self) -> dict[str, Any]:
-        if self._rendered[0] != language.get():
-            self._rendered = language.get(), self.markup()
-        common = {"palette": PALETTE, "markup": self._rendered[1], "refusal": self._refusal}
+        if self._rendered[0] != (key := (language.get(), self.markup_key())):
+            self._rendered = key, {"html": self.markup(), "key": self.markup_key()}
+        common: Json = {"palette": PALETTE, "markup": self._rendered[1], "refusal": self._refusal}
+        common["leaving"] = self._handover is not None
         return common | self.display() | {"download": self._download}

@@ -39,6 +39,17 @@ def words_of(html):
     return " ".join([re.sub(r"<[^>]*>", " ", html), *attributes])
 
 
+def placeholders(message):
+    return sorted(re.findall(r"\{[^}]*\}", message))
+
+
+@pytest.mark.parametrize("code", i18n.LANGUAGES.keys() - {"en"})
+def test_every_message_is_translated_with_its_placeholders(code):
+    translations = i18n.catalogue(code)
+    assert translations.keys() == catalogued()
+    assert [m for m, own in translations.items() if placeholders(m) != placeholders(own)] == []
+
+
 def test_the_catalogue_is_up_to_date():
     extracted = {message.id for message in extract() if message.id}
     assert extracted == catalogued(), "Run python -m svm_ui.locale.extract"
@@ -51,8 +62,10 @@ def test_all_of_the_boards_words_are_translatable(bracketed, panel):
     board.handle({"n": 2, "type": "seek", "step": 0, "want": [-1, 0, 1]})
     parts = board.parts()
     texts = [text for frame in parts["film"]["frames"].values() for text in frame["text"].values()]
-    assert "⟦" in parts["markup"]
-    assert not untranslated(" ".join([words_of(parts["markup"]), parts["refusal"]["text"], *texts]))
+    assert "⟦" in parts["markup"]["html"]
+    assert not untranslated(
+        " ".join([words_of(parts["markup"]["html"]), parts["refusal"]["text"], *texts])
+    )
 
 
 def test_all_of_the_chess_pages_words_are_translatable(bracketed):
@@ -64,4 +77,4 @@ def test_all_of_the_chess_pages_words_are_translatable(bracketed):
     texts = [
         t for name in ("search", "result", "roc", "explorer") for t in parts[name]["text"].values()
     ]
-    assert not untranslated(" ".join([words_of(parts["markup"]), *texts]))
+    assert not untranslated(" ".join([words_of(parts["markup"]["html"]), *texts]))

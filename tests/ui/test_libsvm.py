@@ -131,6 +131,12 @@ def test_cross_validation_survives_a_lone_row(libsvm, capsys):
     assert not Path("train.model").exists()
 
 
+def test_nu_is_judged_on_the_whole_file_and_not_on_a_fold(libsvm, capsys):
+    Path("train").write_text(data_text([[0], [1], [2], [7], [8], [9]], [0, 0, 0, 1, 1, 1]))
+    lab("train -s 1 -t 0 -n 0.9 -v 2 train")
+    assert "Accuracy = 100%" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

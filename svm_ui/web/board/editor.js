@@ -67,7 +67,8 @@ export class Editor {
   }
 
   #leavePairTool() {
-    if (this.#tools.tool.value === "pair") this.#tools.tool[0].click();
+    const [first] = this.#tools.tool;
+    if (this.#tools.tool.value === "pair" && !first.closest("[hidden]")) first.click();
   }
 
   /** @param {boolean} hasSteps */
@@ -75,6 +76,7 @@ export class Editor {
     this.#echo.hidden = true;
     if (!hasSteps) this.#leavePairTool();
     const tools = [...this.#tools.tool];
-    if (tools.find((tool) => tool.checked).closest("[hidden]")) tools[0].click();
+    const offered = tools.filter((tool) => !tool.closest("[hidden]") && (tool.value !== "pair" || tool.checked));
+    if (!offered.some((tool) => tool.checked)) offered[0]?.click();
   }
 }

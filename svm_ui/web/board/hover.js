@@ -1,6 +1,6 @@
 /** Pointing at a point in any figure rings it, like the step's pair, in all of them, and shows its values. */
 
-import { find, findAll, setText } from "../live/dom.js";
+import { building, find, findAll, setText } from "../live/dom.js";
 
 const REACH_PX = 16;
 const GAP_PX = 18;
@@ -29,7 +29,7 @@ export class Hover {
       holder.onpointerleave = (event) => event.pointerType !== "touch" && this.#pointAt(null);
     }
     for (const type of ["scroll", "pointerdown"]) {
-      addEventListener(type, () => this.#pointAt(null), { capture: true });
+      addEventListener(type, () => this.#pointAt(null), { capture: true, ...building });
     }
   }
 
@@ -93,7 +93,7 @@ export class Hover {
       slot.parentElement.hidden = Number.isNaN(value);
       setText(slot, String(value).replace("-", "−"));
     }
-    setText(find(tooltip, "[data-case]"), this.#frame?.cases?.[values.case[row]] ?? "");
+    setText(find(tooltip, "[data-case]"), this.#frame?.cases?.[values.case?.[row]] ?? "");
     const left = Math.max(0, Math.min(clientX + GAP_PX, innerWidth - tooltip.offsetWidth - 8));
     const above = clientY - GAP_PX - tooltip.offsetHeight;
     tooltip.style.translate = `${left}px ${above > 48 ? above : clientY + GAP_PX}px`;

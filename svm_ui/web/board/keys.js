@@ -1,5 +1,6 @@
 /** Keyboard shortcuts, wherever the focused control does not need the key itself. */
 
+import { building } from "../live/dom.js";
 import { MOVES } from "./playback-bar.js";
 
 /** @type {Record<string, string>} */
@@ -10,13 +11,11 @@ const TAKES_SPACE = "button, summary, select, a, input[type=checkbox], [role^=me
 const TAKES_ARROWS = "select, input[type=radio], input[type=range]:not([data-scrubber]), [role^=menu] *";
 
 /**
- * @param {HTMLElement} root @param {import("./player.js").Player} player
+ * @param {HTMLElement} root @param {import("./player.js").Player | null} player
  * @param {(op: {type: string}) => void} edit
- * @returns {() => void} Stops listening.
  */
 export function listenToKeys(root, player, edit) {
-  const listening = new AbortController();
-  const options = { signal: listening.signal };
+  const options = { ...building };
   // A lecturer who has just clicked a button means "play" by space, not "click it again".
   /** @type {Element | null} */
   let clicked = null;
@@ -28,8 +27,8 @@ export function listenToKeys(root, player, edit) {
   function onKey(event) {
     isPointing = false;
     const target = /** @type {Element} */ (event.target);
-    // Our own fields hold numbers, which have no use for a space.
-    const isTyping = target.matches(TAKES_TEXT) && !(event.key === " " && root.contains(target));
+    // A slider's field holds a number, which has no use for a space.
+    const isTyping = target.matches(TAKES_TEXT) && !(event.key === " " && target.closest(".slider"));
     if (!root.isConnected || event.altKey || isTyping || target.closest("dialog")) return;
     const action = event.ctrlKey || event.metaKey ? historyAction(event) : playbackAction(event);
     if (!action) return;
@@ -47,9 +46,8 @@ export function listenToKeys(root, player, edit) {
   function playbackAction({ key, target }) {
     const element = /** @type {Element} */ (target);
     const isTaken = element !== clicked && element.matches(key === " " ? TAKES_SPACE : TAKES_ARROWS);
-    return key in PLAYBACK && !isTaken && (() => MOVES[PLAYBACK[key]](player));
+    return player && key in PLAYBACK && !isTaken && (() => MOVES[PLAYBACK[key]](player));
   }
 
   document.addEventListener("keydown", onKey, options);
-  return () => listening.abort();
 }

@@ -1,6 +1,7 @@
 /** The board is a painter (frame → screen), a player (which frame) and an editor (pointer → ops). */
 
 import { Controls, showHints } from "../live/controls.js";
+import { find } from "../live/dom.js";
 import { Editor } from "./editor.js";
 import { listenToKeys } from "./keys.js";
 import { Painter } from "./painter.js";
@@ -23,9 +24,10 @@ export function connect(root, channel) {
     start: () => player.leaveOptimum(),
     stop: () => edit({ type: "unpick" }),
   });
-  connectPlaybackBar(root, player);
-  showHints(root);
-  const stopListening = listenToKeys(root, player, edit);
+  const canPlay = Boolean(find(root, ".transport"));
+  if (canPlay) connectPlaybackBar(root, player);
+  if (find(root, "[data-hint]")) showHints(root);
+  listenToKeys(root, canPlay ? player : null, edit);
 
   return {
     update(name, value) {
@@ -37,9 +39,6 @@ export function connect(root, channel) {
       editor.settle(player.isPlayable);
       player.refresh();
     },
-    dispose() {
-      player.pause();
-      stopListening();
-    },
+    dispose: () => player.halt(),
   };
 }

@@ -1,6 +1,6 @@
 /** Puts a frame from svm_ui/board/frames.py on the screen. */
 
-import { fill, find, newestOnly } from "../live/dom.js";
+import { building, fill, find, newestOnly } from "../live/dom.js";
 import { plotsIn } from "../live/plot.js";
 import { Hover } from "./hover.js";
 import { Shading } from "./shading.js";
@@ -12,6 +12,7 @@ import { Shading } from "./shading.js";
  * @property {Record<string, import("../live/plot.js").Figure | null>} figures
  * @property {import("./shading.js").Image | null} [shading]
  * @property {Record<string, string>} text
+ * @property {Record<string, string>} [html]
  * @property {string[]} flags
  * @property {Record<string, Float32Array | null>} spots Each point's x and y in each figure.
  * @property {number[]} [pair]
@@ -22,16 +23,19 @@ import { Shading } from "./shading.js";
 export class Painter {
   /** @type {Frame | null} */ #latest = null;
   #paintNewest = newestOnly((/** @type {Frame} */ frame) => this.#paint(frame));
+  #signal = building.signal;
   #root;
   #board;
   #shading;
   #hover;
+  #sides;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
     this.#board = find(root, ".board");
     this.plots = plotsIn(root);
+    this.#sides = Object.keys(this.plots).filter((name) => name !== "model" && name !== "board");
     this.#shading = new Shading(find(this.#board, "canvas"));
     this.#hover = new Hover(find(root, ".tooltip"), this.plots);
   }
@@ -47,9 +51,10 @@ export class Painter {
 
   /** @param {Frame} frame */
   async #paint(frame) {
+    if (this.#signal.aborted) return;
     const paint = (/** @type {string[]} */ ...names) =>
-      Promise.all(names.map((name) => this.plots[name]?.show(frame.figures[name])));
-    const paintSides = () => paint("strip", "panel");
+      Promise.all(names.map((name) => this.plots[name].show(frame.figures[name])));
+    const paintSides = () => paint(...this.#sides);
     // Steps are watched everywhere at once. In an edit the eye is on the board, so it goes first.
     const isEdit = frame.step < 0;
     await Promise.all([paint("model", "board"), isEdit || paintSides()]);
@@ -60,6 +65,7 @@ export class Painter {
 
   /** Once Plotly has drawn, bring all else into step with it. @param {Frame} frame */
   #finish(frame) {
+    if (this.#signal.aborted) return;
     this.#shading.show(frame.shading);
     fill(this.#root, frame);
     Object.assign(this.#board.dataset, { points: frame.points, step: frame.step });

@@ -95,6 +95,11 @@ export class Player {
     this.refresh();
   }
 
+  /** Stop without a word to Python, which may have moved on to another scene. */
+  halt() {
+    this.isPlaying = this.isPlayable = false;
+  }
+
   /** Paint the current step if its frame is here, and ask for what is missing. */
   refresh() {
     const last = this.last;

@@ -1,8 +1,9 @@
 /** The wash of colour under the plot: a small image that the browser stretches smoothly. */
 
+import { building } from "../live/dom.js";
 import { coloured, theme } from "../live/theme.js";
 
-/** @typedef {{width: number, colours: string[], hues: Uint8Array, tones: Uint8Array}} Image */
+/** @typedef {{width: number, colours: string[], hues: Uint8Array, tones: Uint8Array, strongest?: number}} Image */
 
 const STRONGEST = 0.36;
 
@@ -13,7 +14,7 @@ export class Shading {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.#canvas = canvas;
-    theme.addEventListener("change", () => this.show(this.#image));
+    theme.addEventListener("change", () => this.show(this.#image), building);
   }
 
   /** @param {Image | null | undefined} image */
@@ -22,7 +23,7 @@ export class Shading {
     const canvas = this.#canvas;
     canvas.hidden = !image;
     if (!image) return;
-    const { width, hues, tones } = image;
+    const { width, hues, tones, strongest = STRONGEST } = image;
     const height = tones.length / width;
     if (canvas.width !== width) {
       Object.assign(canvas, { width, height });
@@ -34,7 +35,7 @@ export class Shading {
     for (let k = 0; k < tones.length; k++) {
       const ink = inks[hues[k]];
       for (let channel = 0; channel < 3; channel++) picture.data[4 * k + channel] = ink[channel];
-      picture.data[4 * k + 3] = STRONGEST * tones[k];
+      picture.data[4 * k + 3] = strongest * tones[k];
     }
     canvas.getContext("2d")?.putImageData(picture, 0, 0);
   }

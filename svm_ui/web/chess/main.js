@@ -6,9 +6,6 @@ import { plotsIn } from "../live/plot.js";
 import { connectRocPanel } from "../roc/panel.js";
 import { connectChessboard } from "./chessboard.js";
 
-// Often enough to look live, and seldom enough to leave the cores to the search.
-const POLL_MS = 250;
-
 /** @type {import("../live/start.js").Connect} */
 export function connect(root, channel) {
   const send = channel.send.bind(channel);
@@ -21,17 +18,12 @@ export function connect(root, channel) {
     };
   });
 
-  let isBusy = false;
-  const poll = () => isBusy && channel.isIdle && root.isConnected && send({ type: "poll" });
-  const polling = setInterval(poll, POLL_MS);
-
   /** @type {Record<string, (value: any) => void>} */
   const show = {
     controls: (state) => controls.update(state),
     roc: connectRocPanel(find(root, ".roc-panel"), send),
     explorer: connectChessboard(find(root, ".explorer .chessboard"), send),
-    search({ figures, flags, progress }) {
-      isBusy = flags.includes("busy");
+    search({ figures, progress }) {
       find(root, "progress").value = progress;
       for (const [name, plot] of Object.entries(maps)) plot.show(figures[name]);
     },
@@ -40,6 +32,5 @@ export function connect(root, channel) {
   return {
     update: (name, value) => show[name]?.(value),
     settle: () => controls.settle(),
-    dispose: () => clearInterval(polling),
   };
 }

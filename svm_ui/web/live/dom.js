@@ -6,6 +6,12 @@ export const find = (root, selector) => root.querySelector(selector);
 /** @param {ParentNode} root @param {string} selector @returns {any[]} */
 export const findAll = (root, selector) => [...root.querySelectorAll(selector)];
 
+/** What lies in another [data-part] is that part's own. @param {Element} root @param {string} selector */
+export function findOwn(root, selector) {
+  const part = root.closest("[data-part]");
+  return findAll(root, selector).filter((found) => found.closest("[data-part]") === part);
+}
+
 /** Write only a change, since any write costs a layout. @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
@@ -16,23 +22,22 @@ const htmlShown = new WeakMap();
 
 /**
  * Fill each [data-text] and [data-html], and show each [data-when] whose flag is set.
- * What lies in another [data-part] is that part's own business.
  * @param {Element} root
  * @param {{text?: Record<string, string>, html?: Record<string, string>, flags?: string[]}} content
  */
 export function fill(root, { text = {}, html = {}, flags = [] }) {
-  const scope = root.closest("[data-part]");
-  const own = (/** @type {string} */ selector) =>
-    findAll(root, selector).filter((slot) => slot.closest("[data-part]") === scope);
-  for (const slot of own("[data-html]")) {
+  for (const slot of findOwn(root, "[data-html]")) {
     const markup = html[slot.dataset.html] ?? "";
     if (htmlShown.get(slot) !== markup) htmlShown.set(slot, (slot.innerHTML = markup));
   }
-  for (const slot of own("[data-text]")) setText(slot, text[slot.dataset.text] ?? "");
-  for (const part of own("[data-when]")) {
+  for (const slot of findOwn(root, "[data-text]")) setText(slot, text[slot.dataset.text] ?? "");
+  for (const part of findOwn(root, "[data-when]")) {
     part.toggleAttribute("hidden", !flags.includes(part.dataset.when));
   }
 }
+
+/** The markup being connected. Its listeners on long-lived objects end with this signal. */
+export const building = { signal: new AbortController().signal };
 
 let gestures = 0;
 

@@ -1,6 +1,6 @@
 /** One Plotly figure on the page, repainted as cheaply as each change allows. */
 
-import { findAll } from "./dom.js";
+import { building, findOwn } from "./dom.js";
 import { coloured, theme } from "./theme.js";
 
 /** @typedef {{data: any[], layout: any}} Figure */
@@ -30,7 +30,8 @@ export class Plot {
       this.#size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) };
       this.#redraw();
     }).observe(holder);
-    theme.addEventListener("change", () => this.#redraw());
+    theme.addEventListener("change", () => this.#redraw(), building);
+    building.signal.addEventListener("abort", () => (this.#figure = null));
   }
 
   /** @param {Figure | null | undefined} figure @returns {Promise<unknown>} Settles once drawn. */
@@ -86,9 +87,9 @@ export class Plot {
   }
 }
 
-/** A Plot for each [data-figure], by name. @param {ParentNode} root @returns {Record<string, Plot>} */
+/** A Plot for each [data-figure] of this part, by name. @param {Element} root @returns {Record<string, Plot>} */
 export const plotsIn = (root) =>
-  Object.fromEntries(findAll(root, "[data-figure]").map((e) => [e.dataset.figure, new Plot(e)]));
+  Object.fromEntries(findOwn(root, "[data-figure]").map((e) => [e.dataset.figure, new Plot(e)]));
 
 /** @param {number[]} range @param {number[]} pixels */
 function linear([low, high], [start, end]) {

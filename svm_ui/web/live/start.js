@@ -1,10 +1,12 @@
 /** Joins a widget's modules to Streamlit's component lifecycle. */
 
+import { Address } from "./address.js";
 import { Channel } from "./channel.js";
 import { showRefusal } from "./controls.js";
 import { connectDialogs } from "./dialogs.js";
-import { fill, findAll } from "./dom.js";
+import { building, fill, find, findAll } from "./dom.js";
 import { bytesOf, connectUploads, save } from "./files.js";
+import { keepState } from "./keepsake.js";
 import { usePlotly } from "./plot.js";
 import { applyPalette } from "./theme.js";
 
@@ -22,6 +24,7 @@ const widgets = /** @type {Map<string, LiveWidget>} */ (new Map());
 
 const RERUN_AFTER_MS = 200;
 const STATUS_AFTER_MS = 400;
+const POLL_MS = 250; // Often enough to look live, and seldom enough to leave the cores to the work.
 
 class LiveWidget {
   #frame = document.createElement("div");
@@ -29,33 +32,43 @@ class LiveWidget {
   #status = Object.assign(document.createElement("p"), { className: "status", hidden: true });
   /** @type {Record<string, string>} */ #statusTexts = {};
   #statusTimer = 0;
-  #storageKey;
+  #storageKey = "";
   #channel = new Channel();
   /** @type {Record<string, any>} */ #parts = {};
   /** @type {View | undefined} */ #view;
   #rerunPage = () => {};
   #pageDependsOnUs = false;
   #rerunTimer = 0;
+  #lifetime = new AbortController();
+  #address = new Address(this.#root, (value) => this.#channel.send({ type: "visit", value }));
   #connect;
 
-  /** @param {Connect} connect @param {string} kind */
-  constructor(connect, kind) {
-    this.#storageKey = `svm-lab ${kind}`;
+  /** @param {Connect} connect */
+  constructor(connect) {
     this.#connect = connect;
     this.#frame.append(this.#root, this.#status);
     this.#channel.onReply = (changed) => this.#show(changed);
     this.#channel.onForgotten = () => this.#rerunPage();
     this.#channel.onStatus = (status) => this.#showStatus(this.#statusTexts[status]);
+    setInterval(() => this.#poll(), POLL_MS);
   }
 
   /** @param {any} component Streamlit calls this after every run and change of theme. */
   render({ parentElement, data, setStateValue }) {
     if (this.#frame.parentElement !== parentElement) parentElement.append(this.#frame);
-    this.#statusTexts = data.statusTexts;
+    [this.#statusTexts, this.#storageKey] = [data.statusTexts, data.storageKey];
+    document.documentElement.lang = data.language === "zh" ? "zh-CN" : data.language;
+    if (data.cookie) document.cookie = data.cookie;
     this.#rerunPage = () => this.#root.isConnected && setStateValue("revision", Date.now());
     this.#pageDependsOnUs = data.rerunOnChange;
     if (this.#view) applyPalette(this.#root, this.#parts.palette);
     this.#channel.greet(data.token, sessionStorage.getItem(this.#storageKey));
+    this.#address.read();
+  }
+
+  #poll() {
+    const isDue = this.#parts.busy && this.#channel.isIdle && this.#root.isConnected;
+    if (isDue) this.#channel.send({ type: "poll" });
   }
 
   /** Only a wait long enough to notice needs a word. @param {string | undefined} text */
@@ -68,7 +81,10 @@ class LiveWidget {
 
   /** @param {Record<string, any>} changed */
   #show(changed) {
+    const isSameMarkup = Boolean(this.#view) && changed.markup?.key === this.#parts.markup.key;
     Object.assign(this.#parts, changed);
+    if (changed.leaving) this.#rerunPage();
+    if ("address" in changed) this.#address.publish(changed.address);
     if (changed.memento) {
       sessionStorage.setItem(this.#storageKey, changed.memento);
       clearTimeout(this.#rerunTimer);
@@ -79,7 +95,7 @@ class LiveWidget {
       this.#channel.send({ type: "downloaded" });
     }
     const isKept = this.#view && !changed.markup;
-    const view = isKept ? /** @type {View} */ (this.#view) : this.#build();
+    const view = isKept ? /** @type {View} */ (this.#view) : this.#build(isSameMarkup);
     for (const [name, value] of Object.entries(isKept ? changed : this.#parts)) {
       for (const section of findAll(this.#root, `[data-part=${name}]`)) fill(section, value ?? {});
       view.update(name, value);
@@ -88,14 +104,21 @@ class LiveWidget {
     if (this.#channel.isIdle) view.settle?.();
   }
 
-  #build() {
+  /** @param {boolean} isSameMarkup Whether only its language has changed. */
+  #build(isSameMarkup) {
     const [root, send] = [this.#root, this.#channel.send.bind(this.#channel)];
+    const [restore, hadFocus] = [keepState(root), root.contains(document.activeElement)];
     this.#view?.dispose?.();
+    this.#lifetime.abort();
+    building.signal = (this.#lifetime = new AbortController()).signal;
     applyPalette(root, this.#parts.palette);
-    root.innerHTML = this.#parts.markup;
+    root.innerHTML = this.#parts.markup.html;
     connectDialogs(root, send);
     connectUploads(root, send);
-    return (this.#view = this.#connect(root, this.#channel));
+    this.#view = this.#connect(root, this.#channel);
+    if (isSameMarkup) restore();
+    else if (hadFocus) find(root, "[tabindex]")?.focus();
+    return this.#view;
   }
 }
 
@@ -128,7 +151,7 @@ export async function start(plotlyUrl, kind) {
   ]);
   return (/** @type {any} */ component) => {
     // Not by `component.key`: that changes with every visit to the page.
-    const widget = widgets.get(kind) ?? new LiveWidget(connect, kind);
+    const widget = widgets.get(kind) ?? new LiveWidget(connect);
     widgets.set(kind, widget);
     widget.render(component);
   };

@@ -1,0 +1,1 @@
+"""The course. Its lessons are folders under course/; docs/lessons.md says how to add one."""

@@ -1,0 +1,38 @@
+"""The demos that a step can name in its steps.toml."""
+
+from svm_ui.lessons.demos.base import Demo
+from svm_ui.lessons.demos.beyond import NuBounds, TubeLoss
+from svm_ui.lessons.demos.duality import Biases, HandAlphas
+from svm_ui.lessons.demos.judging import Probe, Threshold
+from svm_ui.lessons.demos.kernels import Mercer, Profile, Trick
+from svm_ui.lessons.demos.lift import Lift
+from svm_ui.lessons.demos.methods import Bumps, Discriminants
+from svm_ui.lessons.demos.smo import Race, Working
+from svm_ui.lessons.demos.soft_margin import FirstPoint, Losses, Norms, Tradeoff
+from svm_ui.lessons.demos.street import OwnLine, Projection, Pruning, Rescale
+
+DEMOS: dict[str, type[Demo]] = {
+    "plain": Demo,
+    "own-line": OwnLine,
+    "rescale": Rescale,
+    "projection": Projection,
+    "pruning": Pruning,
+    "first-point": FirstPoint,
+    "tradeoff": Tradeoff,
+    "losses": Losses,
+    "norms": Norms,
+    "lift": Lift,
+    "trick": Trick,
+    "profile": Profile,
+    "mercer": Mercer,
+    "hand-alphas": HandAlphas,
+    "biases": Biases,
+    "working": Working,
+    "race": Race,
+    "tube-loss": TubeLoss,
+    "nu-bounds": NuBounds,
+    "bumps": Bumps,
+    "discriminants": Discriminants,
+    "threshold": Threshold,
+    "probe": Probe,
+}

@@ -1,0 +1,1 @@
+"""The tuning map: many models of one set of points."""
