@@ -14,6 +14,7 @@ def main() -> None:
         st.Page("pages/lessons.py", title=_("Lessons")),
         st.Page("pages/tuning.py", title=_("Tuning map")),
         st.Page("pages/chess.py", title=_("Chess")),
+        st.Page("pages/data.py", title=_("Your data")),
     ]
     page = st.navigation(pages, position="top")
     visitor.language_switch()

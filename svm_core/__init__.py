@@ -5,6 +5,7 @@ from svm_core.estimators.lda import KernelLDA
 from svm_core.estimators.one_class import OneClassSVM
 from svm_core.estimators.svc import SVC, NuSVC
 from svm_core.estimators.svr import SVR, NuSVR
+from svm_core.formats.tables.reader import read_table
 from svm_core.mercer import mercer_check
 from svm_core.roc import roc
 from svm_core.search.grid import grid_search
@@ -24,6 +25,7 @@ __all__ = [
     "Trace",
     "grid_search",
     "mercer_check",
+    "read_table",
     "roc",
     "trace_smo",
 ]

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 
 
-class InputError(ValueError):
-    """Bad input. The template and its values stay apart so that a UI can translate it."""
+class Remark:
+    """Something to tell the user. The template and its values stay apart, to be translated."""
 
     def __init__(self, template: str, **values: object) -> None:
-        super().__init__(template)
         self.template = template
         self.values = values
 
     def __str__(self) -> str:
         return self.template.format(**self.values)
+
+
+class InputError(Remark, ValueError):
+    """Bad input."""
 
 
 class NotSeparableError(InputError):

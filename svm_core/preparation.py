@@ -1,12 +1,19 @@
 """From a table's own columns to the numbers that a model sees. Only training rows teach it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
 from sklearn.preprocessing import StandardScaler
 
-from svm_core.arrays import Floats
+from svm_core.arrays import Bools, Floats
+from svm_core.errors import InputError
+from svm_core.formats.libsvm_data import exactly
+from svm_core.formats.source import excerpt
+from svm_core.formats.tables.limits import MAX_CELLS, MAX_FEATURES
 
 
 @dataclass(frozen=True)
@@ -17,9 +24,13 @@ class Scaling:
     deviation: tuple[float, ...]
 
     @classmethod
-    def learn(cls, X: Floats) -> Self:
+    def learn(cls, X: Floats, columns: Bools | bool = True) -> Self:
+        """The other columns are left as they are."""
+        if not np.abs(X).max() < 1e100:
+            raise InputError("The numbers are too large to compute with: above 10¹⁰⁰.")
         scaler = StandardScaler().fit(X)
-        return cls(tuple(scaler.mean_.tolist()), tuple(scaler.scale_.tolist()))
+        mean, deviation = np.where(columns, scaler.mean_, 0), np.where(columns, scaler.scale_, 1)
+        return cls(tuple(mean.tolist()), tuple(deviation.tolist()))
 
     @classmethod
     def none(cls, columns: int) -> Self:
@@ -40,6 +51,39 @@ class Feature:
     categories: tuple[str, ...] = ()
     """If there are any, each becomes a column of 0 and 1."""
 
+    @classmethod
+    def learn(cls, column: pd.Series) -> Self:
+        known, name = column.dropna(), str(column.name)
+        if is_numeric_dtype(column):
+            return cls(name, float(known.median()) if len(known) else 0.0)
+        categories = tuple(sorted(known.unique())) or ("",)
+        return cls(name, str(known.mode().iloc[0]) if len(known) else "", categories)
+
+    def encode(self, column: pd.Series) -> Floats:
+        if not self.categories:
+            return np.asarray(column.fillna(self.fill), dtype=np.float64)[:, None]
+        positions = pd.Index(self.categories).get_indexer(as_text(column).fillna(self.fill))
+        return np.asarray(positions[:, None] == np.arange(self.width), dtype=np.float64)
+
     @property
     def width(self) -> int:
         return len(self.categories) or 1
+
+
+def encode(features: Sequence[Feature], frame: pd.DataFrame) -> Floats:
+    width = sum(feature.width for feature in features)
+    if width > MAX_FEATURES or width * len(frame) > MAX_CELLS:
+        raise InputError(
+            "With a column for each category there are {count} features, which is too many. "
+            "Leave out “{column}”, or others.",
+            count=format(width, ","),
+            column=excerpt(max(features, key=lambda feature: feature.width).name),
+        )
+    return np.hstack([feature.encode(frame[feature.name]) for feature in features])
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Numbers as people write them: 1, not 1.0."""
+    if is_numeric_dtype(column):
+        return column.map(exactly, na_action="ignore").astype("str")
+    return column

@@ -1,6 +1,7 @@
 """The `svm-lab` command's arguments. The work is in svm_ui/commands."""
 
 import argparse
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -29,7 +30,9 @@ def _add_krkopt(parser: argparse.ArgumentParser) -> None:
 _TRAIN_HELP = """\
 usage: svm-lab train [options] DATA [MODEL]
 
-The options and defaults are svm-train's. MODEL defaults to DATA's name with .model.
+DATA is a LIBSVM file, which is used as it is and gives DATA.model; or a CSV, TSV or XLSX table,
+which is standardised and gives DATA.zip. The options and defaults are svm-train's.
+  --target NAME   a table's column to predict (default: a guess, which is printed)
   -s N    0 C-SVC (default), 1 nu-SVC, 2 one-class, 3 epsilon-SVR, 4 nu-SVR
   -t N    0 linear, 1 polynomial, 2 RBF (default), 3 sigmoid, 4 precomputed
   -c X    C (1)                    -n X    nu (0.5)         -p X    epsilon (0.1)
@@ -70,12 +73,17 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     if "--help" in words or len(words) == 1:
         print(_TRAIN_HELP, end="")
         sys.exit(0 if "--help" in words else 2)
-    return argparse.Namespace(command="train", words=words[1:])
+    own = argparse.ArgumentParser(prog="svm-lab train", add_help=False, allow_abbrev=False)
+    own.add_argument("--target")
+    options, rest = own.parse_known_args(words[1:])
+    return argparse.Namespace(command="train", words=rest, target=options.target)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parse(sys.argv[1:] if arguments is None else arguments)
     if options.command:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack a column name's letters.
+            sys.stdout.reconfigure(errors="backslashreplace")
         warnings.formatwarning = lambda message, *_, **__: f"svm-lab: warning: {message}\n"
     try:
         # Imported late, so that --help is instant.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from svm_core import InputError
+from svm_core.errors import Remark
 
 LOCALE_FOLDER = Path(__file__).parent / "locale"
 
@@ -37,5 +37,5 @@ def N_(message: str) -> str:
     return message
 
 
-def explain(error: InputError) -> str:
-    return _(error.template, **error.values)
+def explain(remark: Remark) -> str:
+    return _(remark.template, **remark.values)

@@ -6,6 +6,8 @@ from threading import RLock, main_thread
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
+from joblib import cpu_count
+
 from svm_core import InputError
 
 Result = TypeVar("Result")
@@ -20,6 +22,9 @@ class Job(Generic[Result]):
         self.progress: Any = None
         """Whatever the work last reported."""
         self.waiting: WeakSet[object] = WeakSet()
+
+    def report(self, progress: Any) -> None:
+        self.progress = progress
 
     def is_abandoned(self) -> bool:
         return not self.waiting or not main_thread().is_alive()
@@ -59,26 +64,45 @@ class Pool:
                 job.future.cancel()
 
 
+# Short jobs have their own queue, so that a click never waits behind someone's search.
+SEARCHES, SHORT_JOBS = Pool(most_queued=16), Pool(most_queued=128, workers=2)
+SEARCH_THREADS = min(cpu_count(), 4)
+
+
 class Errand(Generic[Result]):
     """One widget's latest request of a pool. Asking for something else gives up the last."""
 
-    PATIENCE = 0.6
+    PATIENCE = 0.4
     """Seconds to wait before answering "not yet". Most work is done by then."""
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._key: Hashable = None
+        self.key: Hashable = None
         self.job: Job[Result] | None = None
 
-    def result_for(self, key: Hashable, work: Callable[[Job[Result]], Result]) -> Result | None:
-        """None while it is running. It raises what the work raised."""
-        if self.job is None or key != self._key:
-            self.cancel()
-            self.job, self._key = self._pool.join(key, work, self), key
-            wait([self.job.future], self.PATIENCE)
-        return self.job.future.result() if self.job.future.done() else None
+    def start(self, key: Hashable, work: Callable[[Job[Result]], Result]) -> None:
+        self.cancel()
+        self.job, self.key = self._pool.join(key, work, self), key
+        wait([self.job.future], self.PATIENCE)
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.job and self.job.future.done())
+
+    @property
+    def is_queued(self) -> bool:
+        return bool(self.job and not (self.job.future.running() or self.is_done))
+
+    @property
+    def progress(self) -> Any:
+        return self.job and self.job.progress
+
+    def result(self) -> Result:
+        """It raises what the work raised."""
+        assert self.job
+        return self.job.future.result()
 
     def cancel(self) -> None:
         if self.job:
             self._pool.leave(self.job, self)
-        self.job = None
+        self.job = self.key = None

@@ -156,6 +156,23 @@ class View(_Settings):
     show_probability: bool = default("show_probability")
 
 
+class Axis(NamedTuple):
+    """A coordinate x on the board stands for mean + x·deviation."""
+
+    name: str
+    mean: float
+    deviation: float
+
+
+class Origin(NamedTuple):
+    """What the points were, if they came from a table."""
+
+    axes: tuple[Axis, ...]
+    class_names: tuple[str, ...]
+    """For the labels in ascending order."""
+    left_out: int
+
+
 @dataclass(frozen=True)
 class Scene:
     points: Points = field(default_factory=Points)
@@ -164,6 +181,7 @@ class Scene:
     model: Model = field(default_factory=Model)
     run: Run = field(default_factory=Run)
     view: View = field(default_factory=View)
+    origin: Origin | None = None
 
     def setting(self, name: str) -> Any:
         return getattr(getattr(self, PARAMETERS[name].part), name)
@@ -176,7 +194,10 @@ class Scene:
         return self.view.show_probability and self.applies("show_probability")
 
     def class_name(self, label: int) -> str:
-        return CLASS_NAMES[label]
+        own = dict(
+            zip(sorted(LABELS), self.origin.class_names if self.origin else (), strict=False)
+        )
+        return own.get(label, CLASS_NAMES[label])
 
     def with_setting(self, name: str, value: Any) -> "Scene":
         part = PARAMETERS[name].part
@@ -205,6 +226,8 @@ class Scene:
             is_classes = self.model.task == "classify"
             first = default("dataset") if is_classes else NAMES_BY_TASK[self.model.task][0]
             return self.generated(replace(self.source, dataset=first))
+        if self.origin:
+            return self.restarted()
         source = replace(self.source, dataset="blank")
         return replace(self, source=source, test_points=Points()).restarted()
 
@@ -221,9 +244,9 @@ class Scene:
             samples = generate(source.dataset, source.size, source.noise, source.seed)
             train, test = map(Points.of, samples)
         run = replace(self.run, versus="all")
-        return replace(self, source=source, points=train, test_points=test, run=run).restarted(
-            OPTIMUM
-        )
+        return replace(
+            self, source=source, points=train, test_points=test, run=run, origin=None
+        ).restarted(OPTIMUM)
 
     def with_view(self, **changes: Any) -> "Scene":
         return replace(self, view=replace(self.view, **changes))

@@ -120,9 +120,9 @@ class Classifier(ClassifierMixin, SupportVectorMachine):  # type: ignore[misc]
         shares = [self._expand(rows, coef[:, own].T, own) for own in self._spans()]
         return np.asarray(-(join_pairs(shares) + self._biases))
 
-    def pair_scores(self, X: ArrayLike) -> Floats:
-        """f(x) for each pair of classes, positive on the side of the later one."""
-        return self._from_pair_scores(X, lambda scores: scores)
+    def pair_scores(self, X: ArrayLike, pairs: Ints | None = None) -> Floats:
+        """f(x) for each pair of classes, or for some, positive on the side of the later one."""
+        return self._from_pair_scores(X, lambda f: f if pairs is None else f[:, pairs])
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """With two classes, f(x), positive for `classes_[1]`. With more, as in scikit-learn."""

@@ -51,10 +51,6 @@ class Bundle:
         return self.target_scaling.undo(predicted)
 
 
-def is_zip(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04")
-
-
 def bundle_bytes(bundle: Bundle) -> bytes:
     manifest = {
         "format": FORMAT,

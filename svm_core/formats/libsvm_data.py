@@ -1,7 +1,7 @@
 """LIBSVM's rows: some leading numbers, then `index:value` for each feature that is not 0."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,9 @@ MAX_VALUES = 50_000_000
 
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _FEATURE = rf"[0-9]++:{NUMBER}"
+
+ShapeCheck = Callable[[int, int], None]
+"""Given the rows and the largest index, it raises if they are too many."""
 
 
 class Line(NamedTuple):
@@ -65,21 +68,26 @@ def columns_of(table: Floats, indices: range) -> Floats:
     return np.pad(table[:, indices.start :], ((0, 0), (0, indices.stop - table.shape[1])))
 
 
-def require_room(rows: int, largest_index: float) -> None:
+def require_room(rows: int, largest_index: int) -> None:
     if max(rows, 1) * largest_index > MAX_VALUES:
         raise InputError(
             "{rows} rows with indices up to {index} make more than the limit of {limit} values.",
             rows=format(rows, ","),
-            index=format(largest_index, ",.0f"),
+            index=excerpt(format(largest_index, ",")),
             limit=format(MAX_VALUES, ","),
         )
 
 
 def read_data(source: Source) -> LibsvmData:
-    lines = content_lines(decode(read_bytes(source)))
+    return data_of_text(decode(read_bytes(source)))
+
+
+def data_of_text(text: str, require_shape: ShapeCheck = require_room) -> LibsvmData:
+    lines = content_lines(text)
     if not lines:
         raise InputError("The file has no rows.")
-    labels, table = parse_rows(lines, leading=1)
+    require_shape(len(lines), 1)
+    labels, table = parse_rows(lines, 1, require_shape)
     return LibsvmData(labels[:, 0], table, np.array([line.number for line in lines]))
 
 
@@ -89,7 +97,9 @@ def content_lines(text: str) -> list[Line]:
     return [Line(number, line) for number, line in enumerate(stripped, start=1) if line]
 
 
-def parse_rows(lines: Sequence[Line], leading: int) -> tuple[Floats, Floats]:
+def parse_rows(
+    lines: Sequence[Line], leading: int, require_shape: ShapeCheck = require_room
+) -> tuple[Floats, Floats]:
     """Each line's leading numbers, and a table of its features by index."""
     shape = re.compile(rf"(?:{NUMBER}[ \t]++){{{leading}}}(?:{_FEATURE}[ \t]++)*+")
     for line in lines:
@@ -106,8 +116,8 @@ def parse_rows(lines: Sequence[Line], leading: int) -> tuple[Floats, Floats]:
     indices, values = np.delete(numbers, heads.ravel()).reshape(-1, 2).T
     rows = np.repeat(np.arange(len(lines)), counts)
     _require_ascending(lines, rows, indices)
-    require_room(len(lines), largest := indices.max(initial=0))
-    table = np.zeros((len(lines), int(largest) + 1))
+    require_shape(len(lines), largest := int(indices.max(initial=0)))
+    table = np.zeros((len(lines), largest + 1))
     table[rows, indices.astype(np.int64)] = values
     return numbers[heads], table
 

@@ -13,8 +13,9 @@ Source = str | PathLike[str] | bytes | BinaryIO
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 2**20
 
-# With every encoding as a candidate, small GBK and Windows-1252 files are misread.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# A file seldom fits the first three by chance, so they win if they fit at all. Between the last two
+# the library judges by how messy the text looks, which flatters a stray Chinese character.
+_HANDICAPS = {"utf_8": -400, "utf_16": -300, "gb2312": -200, "cp1252": 0, "gb18030": 0.05}
 
 
 def read_bytes(source: Source, limit: int = MAX_BYTES) -> bytes:
@@ -35,8 +36,13 @@ def require_size(size: int, limit: int = MAX_BYTES) -> None:
         raise InputError("The file holds more than the limit of {limit} MB.", limit=limit // 2**20)
 
 
+def is_zip(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
 def decode(content: bytes) -> str:
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    readings = from_bytes(content, cp_isolation=list(_HANDICAPS), threshold=100)
+    match = min(readings, key=lambda one: one.chaos + _HANDICAPS[one.encoding], default=None)
     if match is None or "\0" in str(match):
         raise InputError("This is not a text file in UTF-8, UTF-16, GBK or Windows-1252.")
     return str(match).removeprefix("\ufeff")

@@ -52,6 +52,10 @@ class Grid:
     scores: Floats
     """[C, γ]: the mean over the folds. NaN for a cell that is not finished yet."""
 
+    @classmethod
+    def empty(cls, log2_C: Floats, log2_gamma: Floats) -> "Grid":
+        return cls(log2_C, log2_gamma, np.full((len(log2_C), len(log2_gamma)), np.nan))
+
     def cells(self) -> list[Cell]:
         """The finished ones."""
         return [
@@ -92,7 +96,7 @@ def grid_search(
     posed = model.pose(X, y)
     folds = make_folds(model, posed, cv, scoring)
     Cs, gammas = _exponents("log2_C", log2_C), _exponents("log2_gamma", log2_gamma)
-    grid = Grid(Cs, gammas, np.full((len(Cs), len(gammas)), np.nan))
+    grid = Grid.empty(Cs, gammas)
     by_fold = np.full((*grid.scores.shape, len(folds)), np.nan)
     converged = np.ones(by_fold.shape, dtype=bool)
     jobs = min(effective_n_jobs(n_jobs), len(gammas) * len(folds))

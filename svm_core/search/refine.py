@@ -13,12 +13,14 @@ from svm_core.search.grid import Cell, Grid, grid_search
 # The ranges of Hsu, Chang and Lin's "A Practical Guide to Support Vector Classification".
 COARSE_LOG2_C = np.arange(-5.0, 16, 2)
 COARSE_LOG2_GAMMA = np.arange(-15.0, 4, 2)
+COARSE = Grid.empty(COARSE_LOG2_C, COARSE_LOG2_GAMMA)
 FINE_SIDE = 11
 MAX_ROUNDS = 6
 
 
-def cell_count(rounds: int) -> int:
-    return len(COARSE_LOG2_C) * len(COARSE_LOG2_GAMMA) + (rounds - 1) * FINE_SIDE**2
+def cell_count(rounds: int, first: Grid = COARSE) -> int:
+    fine = FINE_SIDE * (FINE_SIDE if len(first.log2_gamma) > 1 else 1)
+    return first.scores.size + (rounds - 1) * fine
 
 
 def finished_count(grids: Sequence[Grid]) -> int:
@@ -35,6 +37,7 @@ def refined_search(
     y: ArrayLike,
     rounds: int = 2,
     progress: Callable[[list[Grid]], None] = lambda grids: None,
+    first: Grid = COARSE,
     **options: Any,
 ) -> list[Grid]:
     """One grid for each round. `options` go to `grid_search`, and should fix the folds."""
@@ -45,9 +48,11 @@ def refined_search(
     def report(grid: Grid) -> None:
         progress([*grids, grid])
 
-    log2_C, log2_gamma = COARSE_LOG2_C, COARSE_LOG2_GAMMA
+    log2_C, log2_gamma = first.log2_C, first.log2_gamma
     for _ in range(rounds):
         grids.append(grid_search(estimator, X, y, log2_C, log2_gamma, progress=report, **options))
         best, offsets = best_of(grids), np.linspace(-1, 1, FINE_SIDE) * (log2_C[1] - log2_C[0])
-        log2_C, log2_gamma = (best.log2_C + offsets).round(9), (best.log2_gamma + offsets).round(9)
+        log2_C = (best.log2_C + offsets).round(9)
+        if len(log2_gamma) > 1:  # The linear kernel has no γ to refine.
+            log2_gamma = (best.log2_gamma + offsets).round(9)
     return grids

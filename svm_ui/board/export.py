@@ -127,6 +127,7 @@ class Export:
     def note(self) -> str:
         model, fits = self.scene.model, self.solved.fits
         notes = {
+            _("They may count points on the boundary as outside."): model.task == "novelty",
             _("Any C above every α gives the hard margin."): np.isinf(model.bound),
             _("Both libraries divide f and α by ρ."): fits[0].readings.level != 1
             and model.task == "classify",

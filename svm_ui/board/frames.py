@@ -8,6 +8,7 @@ import numpy as np
 from svm_core import InputError, NuSVC, Trace
 from svm_core.arrays import Floats
 from svm_core.estimators.probability import probability_of
+from svm_core.formats.source import excerpt
 from svm_core.readings import Case, Readings
 from svm_core.trace import TraceState
 from svm_ui.board import narration, panels
@@ -41,8 +42,23 @@ def flags_on(flags: dict[str, bool]) -> list[str]:
     return [name for name, is_on in flags.items() if is_on]
 
 
-def class_names(scene: Scene) -> dict[str, str]:
-    return {f"name{label}": scene.class_name(label) for label in CLASS_NAMES}
+def scene_text(scene: Scene) -> dict[str, str]:
+    text = {f"name{label}": excerpt(scene.class_name(label)) for label in CLASS_NAMES}
+    if origin := scene.origin:
+        text |= {f"axis{k}": excerpt(own.name) for k, own in enumerate(origin.axes)}
+        text["origin"] = _("From your table, standardised. This is a different, 2D model.")
+        if origin.left_out:
+            text["origin"] += " " + _(
+                "Rows off the board, or beyond five classes or 2,000 points: {count}.",
+                count=format(origin.left_out, ","),
+            )
+    return text
+
+
+def own_units(scene: Scene) -> dict[str, Floats]:
+    """For hovering, if the points came from a table."""
+    axes = scene.origin.axes if scene.origin else ()
+    return {f"own{k}": a.mean + a.deviation * scene.points.X[:, k] for k, a in enumerate(axes)}
 
 
 def frame_without_model(scene: Scene, reason: InputError) -> Json:
@@ -50,7 +66,7 @@ def frame_without_model(scene: Scene, reason: InputError) -> Json:
         "step": OPTIMUM,
         "points": len(scene.points),
         "figures": {"model": on_board(scene, []), "board": points_figure(scene)},
-        "text": NO_READOUTS | class_names(scene) | {"caution": explain(reason), "position": DASH},
+        "text": NO_READOUTS | scene_text(scene) | {"caution": explain(reason), "position": DASH},
         "flags": scene_flags(scene),
         "spots": {"board": scene.points.X},
     }
@@ -99,7 +115,7 @@ class Frame:
         strip = panels.strip(self.fit, self.readings, notation)
         if self.sigmoid is not None:
             figure, spots = sigmoid_figure(self.readings, self.sigmoid, self.fit.labels)
-            strip = panels.Panel(figure, spots, narration.of_sigmoid(self.fit))
+            strip = panels.Panel(figure, spots, narration.of_sigmoid(self.fit, scene))
         panel = panels.side_panel(scene, self.fit, self.readings, self.trace, self.step)
         board = points_figure(scene, self.fit.labels)
         text = readouts(scene, self.fit, self.readings, self.is_flat) | self._words()
@@ -113,7 +129,7 @@ class Frame:
                 "panel": panel.figure,
             },
             "shading": self._shading(),
-            "text": text | class_names(scene) | {"caption": panel.caption, "strip": strip.caption},
+            "text": text | scene_text(scene) | {"caption": panel.caption, "strip": strip.caption},
             "flags": scene_flags(scene) + flags_on(self._flags()),
             "spots": {
                 "board": scene.points.X,
@@ -121,7 +137,8 @@ class Frame:
                 "panel": self._for_all(panel.spots),
             },
             "pair": self.pair,
-            "values": {name: self._for_all(values) for name, values in self._values().items()},
+            "values": {name: self._for_all(values) for name, values in self._values().items()}
+            | own_units(scene),
             "cases": narration.kkt_cases(notation),
         }
 
@@ -195,7 +212,7 @@ class Frame:
             "free-solved": view.show_support and is_solved,
             "free-moving": view.show_support and not is_solved,
             "at-C": view.show_support and bool(np.isfinite(readings.limits).any()),
-            "slack-length": view.show_slack and is_length,
+            "slack-length": view.show_slack and is_length and model.bound < np.inf,
             "slack-area": view.show_slack and self.field is not None and not is_length,
             "slack-tube": view.show_slack and self.field is None,
             "box-key": view.panel == "pair" and bool(self.state and self.state.step),

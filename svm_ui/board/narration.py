@@ -7,7 +7,6 @@ from svm_ui.board.notation import NOTATIONS, Notation
 from svm_ui.board.solving import Fit
 from svm_ui.i18n import N_, _
 from svm_ui.numerals import number, of_point, percent, told_apart
-from svm_ui.parameters import CLASS_NAMES
 from svm_ui.scene import Model, Scene
 
 _WHY = {
@@ -143,10 +142,10 @@ def of_optimum(fit: Fit, trace: Trace | None, model: Model) -> str:
     )
 
 
-def of_sigmoid(fit: Fit) -> str:
+def of_sigmoid(fit: Fit, scene: Scene) -> str:
     if fit.sigmoid is not None and fit.sigmoid[0] == 0:
         return _("Held-out scores told the classes no better than chance, so P is flat.")
-    return _("P(class {label}) against the score f.", label=CLASS_NAMES[fit.labels[1]])
+    return _("P(class {label}) against the score f.", label=scene.class_name(fit.labels[1]))
 
 
 def caution(model: Model, fit: Fit, readings: Readings, is_flat: bool) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from svm_core.estimators.one_vs_one import count_votes
 from svm_ui.board import narration
-from svm_ui.board.frames import class_names, flags_on, scene_flags
+from svm_ui.board.frames import flags_on, own_units, scene_flags, scene_text
 from svm_ui.board.solving import Solved
 from svm_ui.figures.board import on_board, point_size, points_figure
 from svm_ui.figures.confusion import confusion_figure
@@ -41,17 +41,17 @@ def votes_frame(scene: Scene, solved: Solved) -> Json:
             "panel": confusion_figure(truth, predicted, names),
         },
         "shading": votes.shading() if view.show_shading else None,
-        "text": _text(scene, solved) | class_names(scene),
+        "text": _text(scene, solved) | scene_text(scene),
         "flags": scene_flags(scene) + flags_on(flags),
         "spots": {"board": points.X},
-        "values": _values(points, solved, truth),
+        "values": _values(points, solved, truth) | own_units(scene),
     }
 
 
 def _values(points: Points, solved: Solved, truth: np.ndarray) -> Json:
     model, rows = solved.estimator, np.arange(len(points))
     tally = count_votes(model.pair_scores(points.X), model.precedence_)
-    values = {"y": points.y, "votes": tally[rows, truth].astype(float)}
+    values = {"votes": tally[rows, truth].astype(float)}
     if model.probability:
         values["own-p"] = model.predict_proba(points.X)[rows, truth]
     return values

@@ -150,7 +150,12 @@ class Board(Widget):
 
     def _look(self) -> Any:
         """All else that frames depend on."""
-        return self.scene.source, replace(self.scene.view, step=OPTIMUM), language.get()
+        return (
+            self.scene.source,
+            self.scene.origin,
+            replace(self.scene.view, step=OPTIMUM),
+            language.get(),
+        )
 
     def _paint(self, frame: Frame) -> Json:
         return frame.to_json()

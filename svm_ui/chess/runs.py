@@ -4,23 +4,14 @@ import logging
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-from joblib import cpu_count
-
 from svm_core.chess import experiment
 from svm_core.chess.experiment import Found, Outcome, Split
 from svm_core.search.grid import Grid
-from svm_core.search.refine import COARSE_LOG2_C, COARSE_LOG2_GAMMA
-from svm_ui.jobs import Job, Pool, Result
+from svm_core.search.refine import COARSE
+from svm_ui.jobs import SEARCH_THREADS, SEARCHES, SHORT_JOBS, Job, Result
 
-# Single fits have their own queue, so that a click never waits behind someone's search.
-SEARCHES, FITS = Pool(most_queued=16), Pool(most_queued=64)
 RECENT = 4
 """How many finished searches a visitor keeps."""
-
-_EMPTY_GRID = Grid(
-    COARSE_LOG2_C, COARSE_LOG2_GAMMA, np.full((len(COARSE_LOG2_C), len(COARSE_LOG2_GAMMA)), np.nan)
-)
 
 
 class Plan(NamedTuple):
@@ -35,8 +26,8 @@ def _search(plan: Plan, job: Job[Found]) -> Found:
         plan.rounds,
         job.is_abandoned,
         scoring=plan.scoring,
-        n_jobs=min(cpu_count(), 4),
-        progress=lambda grids: setattr(job, "progress", grids),
+        n_jobs=SEARCH_THREADS,
+        progress=job.report,
     )
 
 
@@ -63,7 +54,7 @@ class Runs:
     @property
     def maps(self) -> tuple[Grid, ...]:
         """The grids to show and click on. Before any cell is solved, the first one, empty."""
-        return self.grids or (_EMPTY_GRID,)
+        return self.grids or (COARSE,)
 
     def recall(self, plan: Plan) -> None:
         """Show this plan's search, running it only if it is not a recent one."""
@@ -92,20 +83,20 @@ class Runs:
         self.has_own_model = self.has_failed = False
 
     def fit(self, split: Split, C: float, gamma: float) -> None:
-        job = FITS.join(
+        job = SHORT_JOBS.join(
             (split, C, gamma),
             lambda job: experiment.train_and_test(split, C, gamma, job.is_abandoned),
             self,
         )
         if self.fit_job and self.fit_job is not job:
-            FITS.leave(self.fit_job, self)
+            SHORT_JOBS.leave(self.fit_job, self)
         self.fit_job, self.has_own_model, self.has_failed = job, True, False
 
     def cancel(self) -> None:
         if self.search_job:
             SEARCHES.leave(self.search_job, self)
         if self.fit_job:
-            FITS.leave(self.fit_job, self)
+            SHORT_JOBS.leave(self.fit_job, self)
         self.search_job = self.fit_job = None
 
     def collect(self) -> None:

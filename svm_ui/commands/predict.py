@@ -1,5 +1,6 @@
 """`svm-lab predict`: svm-predict's arguments and output, for LIBSVM models and our zips."""
 
+import re
 from argparse import Namespace
 from typing import Any
 
@@ -9,12 +10,13 @@ from sklearn.base import is_classifier, is_regressor
 
 from svm_core import InputError
 from svm_core.arrays import Floats
-from svm_core.formats.bundle import Bundle, is_zip, read_bundle
+from svm_core.formats.bundle import Bundle, read_bundle
 from svm_core.formats.libsvm_data import LibsvmData, columns_of, exactly, indices_of, read_data
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, read_model
-from svm_core.formats.source import read_bytes
-from svm_ui.commands import measures
+from svm_core.formats.source import is_zip, read_bytes
+from svm_core.formats.tables.reader import is_libsvm, load_table
+from svm_ui.commands import measures, tables
 from svm_ui.commands.files import about, require_apart, write_whole
 
 
@@ -27,7 +29,18 @@ def run(options: Namespace) -> None:
         if options.b and not (len(model.probA) or len(model.prob_density_marks)):
             raise InputError("This model has no probabilities. Train it with -b 1.")
     with about(options.data):
-        data = read_data(options.data)
+        content = read_bytes(options.data)
+        is_table = not is_libsvm(content)
+        if bundle and (is_table or not _takes_plain_rows(bundle)):
+            output, said = tables.predict(bundle, load_table(content), options.output, options.b)
+            write_whole(options.output, output)
+            print(*said * (not options.q), sep="\n", end="\n" * (not options.q))
+            return
+        if is_table:
+            raise InputError(
+                "This is not in LIBSVM's format. A table needs a model zip, with column names."
+            )
+        data = read_data(content)
         estimator, X = _with_bundle(bundle, data) if bundle else _with_model(model, data)
 
     predicted, lines = estimator.predict(X), None
@@ -38,6 +51,11 @@ def run(options: Namespace) -> None:
     write_whole(options.output, ("\n".join(lines or map(exactly, predicted)) + "\n").encode())
     if not options.q:
         _report(model, estimator, data.y, predicted, options.b)
+
+
+def _takes_plain_rows(bundle: Bundle) -> bool:
+    """Whether its features can go by position. Those named x1, x2 … must go by these names."""
+    return not any(f.categories or re.fullmatch(r"x\d+", f.name) for f in bundle.features)
 
 
 def _with_model(model: LibsvmModel, data: LibsvmData) -> tuple[Any, Floats]:
@@ -75,8 +93,7 @@ def _report(
     model: LibsvmModel, estimator: Any, truth: Floats, predicted: NDArray[Any], b: bool
 ) -> None:
     if not is_regressor(estimator):
-        right = f"({np.sum(truth == predicted)}/{len(truth)})"
-        print(measures.accuracy(truth, predicted), right, "(classification)")
+        print(measures.accuracy_with_counts(truth, predicted), "(classification)")
         return
     if b:
         print(f"target = prediction + z, where z is Laplace with sigma={model.probA[0]:g}")

@@ -14,12 +14,16 @@ from svm_core import InputError, OneClassSVM
 from svm_core.arrays import Floats, Ints
 from svm_core.estimators.classifier import Classifier
 from svm_core.estimators.svm import SupportVectorMachine
+from svm_core.formats.bundle import bundle_bytes
 from svm_core.formats.libsvm_data import LibsvmData, read_data
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import model_text
-from svm_core.formats.libsvm_options import Options, parse_options
+from svm_core.formats.libsvm_options import Options, options_of, parse_options
+from svm_core.formats.source import read_bytes
+from svm_core.formats.tables.reader import is_libsvm, load_table
 from svm_core.search.held_out import held_out_predictions
-from svm_ui.commands import measures
+from svm_core.tabular.problem import Problem
+from svm_ui.commands import measures, tables
 from svm_ui.commands.files import about, require_apart, write_whole
 
 
@@ -31,26 +35,62 @@ def run(arguments: Namespace) -> None:
         raise ValueError("-b 1 is not offered for a one-class SVM.")
     source = Path(options.files[0])
     with about(source):
-        data = read_data(source)
-        y = data.whole_labels() if issubclass(options.machine, Classifier) else data.y
-        X = data.table[:, _serials(data)] if options.kernel == "precomputed" else data.X
-    estimator = options.estimator(data.table.shape[1] - 1, np.unique(y).tolist())
-    for label in options.weights.keys() - set(y):
-        print(f"svm-lab: warning: -w{label} names no class of {source}.", file=sys.stderr)
-    if options["-v"]:
-        _cross_validate(estimator, X, y, int(options["-v"]))
-        return
+        content = read_bytes(source)
+        if is_libsvm(content) and arguments.target is None:
+            _train_on_rows(read_data(content), options)
+        else:
+            _train_on_table(*tables.problem_of(load_table(content), options, arguments.target))
 
-    output = Path(options.files[1] if len(options.files) == 2 else f"{source.name}.model")
-    require_apart(output, source)
+
+def _train_on_rows(data: LibsvmData, options: Options) -> None:
+    y = data.whole_labels() if issubclass(options.machine, Classifier) else data.y
+    X = data.table[:, _serials(data)] if options.kernel == "precomputed" else data.X
+    estimator = _estimator(options, data.table.shape[1] - 1, y)
+    if options["-v"]:
+        _report_folds(estimator, y, held_out_predictions(estimator, X, y, int(options["-v"])))
+        return
+    output = _output(options, ".model")
     model = _fit(estimator, X, y, options, data.indices.start)
     if options.kernel == "precomputed":
         serials = _serials(data)[model.vectors.astype(np.int64) - 1]
         model = replace(model, vectors=serials.astype(np.float64))
-    write_whole(output, model_text(model).encode())
+    _save(output, model_text(model).encode(), estimator, options)
+
+
+def _train_on_table(problem: Problem, options: Options) -> None:
+    X, y = problem.X, problem.y
+    for line in () if options.is_quiet else tables.describe(problem):
+        print(line)
+    estimator = _estimator(options, X.shape[1], y)
+    if options["-v"]:
+        predicted = held_out_predictions(estimator, X, y, int(options["-v"]))
+        _report_folds(estimator, problem.truth, problem.target_scaling.undo(predicted))
+        return
+    output = _output(options, ".zip")
+    bundle = problem.bundle(
+        _fit(estimator, X, y, options, 1), options=" ".join(options_of(estimator))
+    )
+    _save(output, bundle_bytes(bundle), estimator, options)
+
+
+def _estimator(options: Options, largest_index: int, y: NDArray[Any]) -> SupportVectorMachine:
+    for label in options.weights.keys() - set(y):
+        print(f"svm-lab: warning: -w{label} names no class of the data.", file=sys.stderr)
+    return options.estimator(largest_index, np.unique(y).tolist())
+
+
+def _output(options: Options, suffix: str) -> Path:
+    source, *named = map(Path, options.files)
+    output = named[0] if named else Path(source.name + suffix)
+    require_apart(output, source)
+    return output
+
+
+def _save(output: Path, content: bytes, fitted: SupportVectorMachine, options: Options) -> None:
+    write_whole(output, content)
     if not options.is_quiet:
-        print(f"optimization finished, #iter = {np.sum(estimator.n_iter_)}")
-        print(f"Total nSV = {len(model.coef)}\nSaved {output}")
+        print(f"optimization finished, #iter = {np.sum(fitted.n_iter_)}")
+        print(f"Total nSV = {len(fitted.support_)}\nSaved {output}")
 
 
 def _serials(data: LibsvmData) -> Ints:
@@ -65,8 +105,7 @@ def _serials(data: LibsvmData) -> Ints:
     return serials.astype(np.int64)
 
 
-def _cross_validate(model: SupportVectorMachine, X: Floats, y: NDArray[Any], folds: int) -> None:
-    predicted = held_out_predictions(model, X, y, folds)
+def _report_folds(model: SupportVectorMachine, y: NDArray[Any], predicted: NDArray[Any]) -> None:
     is_regression = is_regressor(model)
     lines = measures.regression_errors(y, predicted) if is_regression else []
     for line in lines or [measures.accuracy(y, predicted)]:

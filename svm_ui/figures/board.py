@@ -18,9 +18,12 @@ from svm_ui.figures.parts import (
     labels,
     lines,
     markers,
+    plain_label,
+    round_up,
     segments,
 )
-from svm_ui.scene import Points, Scene
+from svm_ui.numerals import number
+from svm_ui.scene import Axis, Points, Scene
 
 HALO_LIMIT = 4
 """Halos stop growing at this slack, lest one point's hide the board."""
@@ -28,7 +31,30 @@ HALO_LIMIT = 4
 
 def on_board(scene: Scene, traces: list[Json]) -> Json:
     """The board's axes, with these traces from bottom to top."""
-    return _sheet(traces, ticklabelposition="inside", tickfont={"color": "$muted"})
+    sheet = _sheet(traces, ticklabelposition="inside", tickfont={"color": "$muted"})
+    if scene.origin:
+        for name, own, half in zip(("xaxis", "yaxis"), scene.origin.axes, HALF_SIZE, strict=True):
+            sheet["layout"][name] |= _own_ticks(own, half - 0.4)
+        sheet["layout"]["annotations"] = _axis_names(*scene.origin.axes)
+    return sheet
+
+
+def _own_ticks(own: Axis, reach: float) -> Json:
+    """At round numbers of the table's own units."""
+    step = round_up(0.8 * own.deviation)
+    low, high = (own.mean + np.array([-reach, reach]) * own.deviation) / step
+    values = np.arange(math.ceil(low), math.floor(high) + 1) * step
+    places = (values - own.mean) / own.deviation
+    return {"tickvals": places.tolist(), "ticktext": [number(value, 9) for value in values]}
+
+
+def _axis_names(across: Axis, up: Axis) -> list[Json]:
+    style = {"showarrow": False, "font": {"color": "$ink", "size": 16}}
+    return [
+        {"text": f"{plain_label(across.name, 30)} →", "x": 3.92, "y": -2.55, "xanchor": "right"}
+        | style,
+        {"text": f"↑ {plain_label(up.name, 30)}", "x": -3.92, "y": 2.82, "xanchor": "left"} | style,
+    ]
 
 
 def points_figure(scene: Scene, in_play: Sequence[int] = tuple(CLASS_COLOURS)) -> Json:

@@ -15,14 +15,19 @@ def heat_map(grid: Grid, own: tuple[float, float] | None) -> Json:
     scores = grid.scores.copy()  # Other threads may be filling it in.
     # The interesting differences are among the best cells, so colour follows the log of the error,
     # and the worst few do not get to stretch the scale.
-    tones = -np.log10(np.maximum(1 - scores, 1e-4))
+    tones = -np.log10(np.clip(1 - scores, 1e-4, 1))
     known = tones[np.isfinite(tones)]
     low, high = np.percentile(known, (10, 100)).tolist() if known.size else (0, 1)
-    texts = [["" if np.isnan(score) else f"{100 * score:.2f}" for score in row] for row in scores]
+    texts = [[_percent(score) for score in row] for row in scores]
     drawn = cell_map(grid, tones, (low, max(high, low + 0.01)), texts, own)
     if known.size:
         drawn["data"].append(lines("best", _outline(grid, grid.best), "$negative", 4))
     return drawn
+
+
+def _percent(score: float) -> str:
+    """R² has no floor, and there is no room for a long number."""
+    return "" if np.isnan(score) else "< 0" if score < 0 else f"{100 * score:.2f}"
 
 
 def cell_map(
@@ -64,12 +69,15 @@ def nearest_cell(grid: Grid, x: float, y: float) -> Cell | None:
     half = (grid.log2_C[1] - grid.log2_C[0]) / 2
     i, j = np.abs(grid.log2_C - y).argmin(), np.abs(grid.log2_gamma - x).argmin()
     cell = Cell(float(grid.log2_C[i]), float(grid.log2_gamma[j]), float(grid.scores[i, j]))
-    return cell if max(abs(cell.log2_C - y), abs(cell.log2_gamma - x)) <= half else None
+    is_inside = (
+        abs(cell.log2_C - y) <= half and abs(cell.log2_gamma - x) <= _edges(grid.log2_gamma)[1]
+    )
+    return cell if is_inside else None
 
 
 def _edges(centres: Floats) -> Floats:
     """From a cell's centre to its two sides."""
-    step = centres[1] - centres[0]
+    step = centres[1] - centres[0] if len(centres) > 1 else 1
     return np.array([-step / 2, step / 2])
 
 
@@ -80,5 +88,7 @@ def _outline(grid: Grid, cell: Cell) -> Floats:
 
 def _exponent_axis(centres: Floats, title: str) -> Json:
     low, high = centres[[0, -1]] + 1.1 * _edges(centres)
+    if len(centres) == 1:  # The linear kernel's γ.
+        return axis(low, high, visible=False)
     ticks = centres[::2] if centres[1] - centres[0] < 1 else centres
     return axis(low, high, title, tickvals=ticks.tolist(), tickangle=0, ticks="", showgrid=False)

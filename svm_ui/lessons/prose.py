@@ -14,6 +14,9 @@ _STEP = re.compile(r"^## (.+?) \{#([\w-]+)\}\s*$", re.MULTILINE)
 _BLOCK = re.compile(r"^::: *(\w+) *(.*)\n((?s:.*?))^:::\s*$", re.MULTILINE)
 _OPTION = re.compile(r"^- \[([ x])\] (.+?) => (.+)$", re.MULTILINE)
 _VERDICT = re.compile(r"^- ([\w-]+): (.+)$", re.MULTILINE)
+_FORMULA_AND_STOP = re.compile(
+    r'<span class="math inline">(?:(?!</span>).)*</span>[.,:;?。，：；？、]'
+)
 _SLOT = re.compile(r"\{\{ *(\w+%?) *\}\}")
 
 
@@ -80,6 +83,7 @@ def _step(title: str, body: str) -> Prose:
 
 
 def _with_slots(html: str) -> str:
+    html = _FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', html)
     return _SLOT.sub(r'<b class="number" data-text="fact-\1"></b>', html)
 
 

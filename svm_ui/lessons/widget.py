@@ -10,6 +10,7 @@ from svm_ui.board import solving
 from svm_ui.board.frames import Frame
 from svm_ui.board.widget import Board
 from svm_ui.figures.parts import Json
+from svm_ui.i18n import _
 from svm_ui.lessons import facts as known
 from svm_ui.lessons.catalogue import Step, course
 from svm_ui.lessons.checks import RIGHT
@@ -172,6 +173,14 @@ class Lessons(Board):
 
     def _still(self, painted: Json, solved: solving.Solved | None) -> Json:
         facts = known.facts_of_vote(solved) if solved else {}
+        model = self.scene.model
+        if (
+            not solved
+            and model.hard_margin
+            and model.kernel == "linear"
+            and len(self.scene.points.labels) > 1
+        ):
+            painted["text"]["caution"] = _("No line separates these points.")  # Before C is taught.
         return super()._still(self._with_facts(painted, facts), solved)
 
     def _with_facts(self, painted: Json, own: known.Facts) -> Json:

@@ -13,7 +13,7 @@ _SOURCES = {
     "python": ("app.py", "pages/*.py", "svm_core/**/*.py", "svm_ui/**/*.py"),
     "jinja2": ("svm_ui/templates/**/*.html",),
 }
-_KEYWORDS = dict.fromkeys(("_", "N_", "InputError", "NotSeparableError", "NoMarginError"))
+_KEYWORDS = dict.fromkeys(("_", "N_", "Remark", "InputError", "NotSeparableError", "NoMarginError"))
 
 
 def extract() -> Catalog:

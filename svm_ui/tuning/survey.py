@@ -42,15 +42,20 @@ class Survey:
 
     @cached_property
     def verdicts(self) -> Ints:
-        """A poor cell is short of the best partly on its own points, and partly on held-out ones.
+        """A poor cell trails the best in two ways, and the larger one names it.
 
-        The larger part names it.
+        It fits its own points less well, or it loses more between those and held-out ones.
         """
-        best = self.cv.scores.max()
-        poor = np.where(
-            self.train - self.cv.scores > best - self.train, Verdict.OVER, Verdict.UNDER
-        )
-        return np.where(self.cv.scores >= best - GOOD_WITHIN, Verdict.GOOD, poor)
+        cv, gap = self.cv.scores, self.train - self.cv.scores
+        best = self.best_cell
+        is_over = gap - gap[best] > self.train[best] - self.train
+        poor = np.where(is_over, Verdict.OVER, Verdict.UNDER)
+        return np.where(cv >= cv[best] - GOOD_WITHIN, Verdict.GOOD, poor)
+
+    @property
+    def best_cell(self) -> tuple[int, int]:
+        cv, best = self.cv, self.cv.best
+        return cv.log2_C.tolist().index(best.log2_C), cv.log2_gamma.tolist().index(best.log2_gamma)
 
 
 def plain_model(model: Model, **changes: Any) -> Model:

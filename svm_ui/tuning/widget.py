@@ -12,7 +12,7 @@ from svm_ui.board.picture import picture
 from svm_ui.board.playground import Playground
 from svm_ui.figures.parts import Json
 from svm_ui.i18n import N_, _, explain, language
-from svm_ui.jobs import Errand, Pool
+from svm_ui.jobs import SHORT_JOBS, Errand
 from svm_ui.live.channel import Channel
 from svm_ui.live.widget import Op, Widget
 from svm_ui.numerals import number, percent
@@ -22,7 +22,6 @@ from svm_ui.tuning import charts
 from svm_ui.tuning.survey import LOG2_C, LOG2_GAMMA, Survey, Verdict, plain_model, survey
 from svm_ui.tuning.wall import wall, with_chosen
 
-SURVEYS = Pool(most_queued=64, workers=2)
 KERNELS = PARAMETERS["kernel"].choices
 VIEW = Parameter(
     "", "choice", "wall", N_("View"), N_("Both use the Playground's points."),
@@ -57,8 +56,9 @@ class TuningMap(Widget):
         self._own: dict[str, Any] = {}
         """The settings changed here, which the Playground does not see unless they are sent."""
         self._cell: tuple[int, int] | None = None
-        self._errand: Errand[list[Survey]] = Errand(SURVEYS)
-        self._wall: tuple[object, Json] = (None, {})
+        self._errand: Errand[list[Survey]] = Errand(SHORT_JOBS)
+        self._surveyed: Survey | None = None
+        self._walls: dict[str, Json] = {}
 
     @property
     def _scene(self) -> Scene:
@@ -109,7 +109,9 @@ class TuningMap(Widget):
         values = {name: scene.setting(name) for name in _SHARED} | {"view": self._view}
         parts: Json = {"controls": {"values": values, "hidden": [], "enabled": {}}}
         try:
-            found = self._errand.result_for(request, lambda job: _work(request, job.is_abandoned))
+            if request != self._errand.key:
+                self._errand.start(request, lambda job: _work(request, job.is_abandoned))
+            found = self._errand.result() if self._errand.is_done else None
         except InputError as error:
             return parts | {"busy": False, "page": {"text": {"trouble": explain(error)}}}
         if found is None:
@@ -119,16 +121,12 @@ class TuningMap(Widget):
 
     def _show_wall(self, found: Survey) -> Json:
         scene = self._scene
-        if self._wall[0] != (found, language.get()):
-            if not (self._wall[1] and self._wall[0][0] is found):  # type: ignore[index]
-                best = found.cv.best
-                self._cell = (
-                    LOG2_C.tolist().index(best.log2_C),
-                    LOG2_GAMMA.tolist().index(best.log2_gamma),
-                )
-            self._wall = (found, language.get()), wall(scene, found)
+        if found is not self._surveyed:
+            self._surveyed, self._cell, self._walls = found, found.best_cell, {}
+        if language.get() not in self._walls:
+            self._walls[language.get()] = wall(scene, found)
         assert self._cell
-        cell, drawn = self._cell, self._wall[1]
+        cell, drawn = self._cell, self._walls[language.get()]
         chosen = self._scene_at(cell)
         text = _scores(found, cell, "") | {
             "chosen": f"C = {number(chosen.model.C)}, γ = {number(chosen.model.gamma)}",

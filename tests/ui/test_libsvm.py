@@ -149,7 +149,7 @@ def test_nu_is_judged_on_the_whole_file_and_not_on_a_fold(libsvm, capsys):
         ("1.2 1:1\n1.9 1:2\n", "Line 1: the class 1.2"),
         ("1 1:1\n-1 4000000000:2\n", "4,000,000,000 make more than the limit"),
         ("1 1:1\n1 1:2\n", "two classes"),
-        ("", "no rows"),
+        ("", "No table"),
     ],
 )
 def test_a_bad_file_names_its_fault_and_spares_the_old_model(tmp_path, text, cause):

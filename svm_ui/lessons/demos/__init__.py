@@ -7,7 +7,7 @@ from svm_ui.lessons.demos.judging import Probe, Threshold
 from svm_ui.lessons.demos.kernels import Mercer, Profile, Trick
 from svm_ui.lessons.demos.lift import Lift
 from svm_ui.lessons.demos.methods import Bumps, Discriminants
-from svm_ui.lessons.demos.smo import Race, Working
+from svm_ui.lessons.demos.smo import NextPair, Race, Working
 from svm_ui.lessons.demos.soft_margin import FirstPoint, Losses, Norms, Tradeoff
 from svm_ui.lessons.demos.street import OwnLine, Projection, Pruning, Rescale
 
@@ -28,6 +28,7 @@ DEMOS: dict[str, type[Demo]] = {
     "hand-alphas": HandAlphas,
     "biases": Biases,
     "working": Working,
+    "next-pair": NextPair,
     "race": Race,
     "tube-loss": TubeLoss,
     "nu-bounds": NuBounds,

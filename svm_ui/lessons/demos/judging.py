@@ -58,7 +58,17 @@ class Probe(Demo):
     def layers(self, frame: Frame, usual: list[Json]) -> list[Json]:
         w, spot = normal_of(frame.readings), self.handles[0]
         foot = spot - w * frame.readings.f(self.handles)[0] / max(w @ w, 1e-12)
-        return [*usual, lines("distance", [spot, foot], "$pair", 3), handles(self.handles)]
+        assert frame.field
+        margins = np.vstack(
+            [frame.field.level_line(1), [(np.nan, np.nan)], frame.field.level_line(-1)]
+        )
+        boundary = [layer for layer in usual if layer["name"] == "boundary"]
+        return [
+            lines("margins", margins, "$muted", 2, "7px,5px"),
+            *boundary,
+            lines("distance", [spot, foot], "$pair", 3),
+            handles(self.handles),
+        ]
 
     def facts(self, frame: Frame) -> Facts:
         score, sigmoid = frame.readings.f(self.handles), frame.fit.sigmoid

@@ -13,6 +13,7 @@ from svm_core.trace import SELECTIONS, TraceState
 from svm_ui import markup
 from svm_ui.board import solving
 from svm_ui.board.frames import Frame
+from svm_ui.figures.board import highlight
 from svm_ui.figures.parts import Json, axis, labels, lines, markers
 from svm_ui.figures.sketch import chart
 from svm_ui.i18n import N_, _
@@ -80,6 +81,13 @@ class Working(Demo):
         names = (re.match(r"\s*(\w*)", line)[1] for line in lines)  # type: ignore[index]
         noted = [number(values[name]) if name in values else "" for name in names]
         return markup.render("lessons/source.html", lines=zip(lines, noted, strict=True))
+
+
+class NextPair(Working):
+    def layers(self, frame: Frame, usual: list[Json]) -> list[Json]:
+        facts = self.facts(frame)
+        coming = [facts[name] - 1 for name in ("next_i", "next_j") if name in facts]
+        return [*usual[:-1], highlight(frame.scene.points, coming)]
 
 
 class Race(Working):

@@ -1,5 +1,6 @@
 """Demos for the widest street."""
 
+import math
 from dataclasses import replace
 from itertools import compress
 from typing import ClassVar
@@ -88,7 +89,7 @@ class Rescale(Demo):
         heights = np.linspace(0.12, 0.88, len(readings.y))
         spots = np.column_stack((readings.scores / length, heights))
         marks = np.arange(-12, 13)
-        marks = marks[(np.abs(marks) < 2.8 * length) & (marks % (1 + (length > 2.2)) == 0)]
+        marks = marks[(np.abs(marks) < 2.8 * length) & (marks % math.ceil(length / 1.8) == 0)]
         ticks = np.column_stack((marks / length, np.ones(len(marks))))
         street = [(-half, 0), (-half, 1), (half, 1), (half, 0)]
         traces = [

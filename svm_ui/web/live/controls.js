@@ -64,6 +64,7 @@ export class Controls {
     if (!this.#state) return;
     const { values, enabled } = this.#state;
     for (const input of findAll(this.#root, "[data-controls] [name]")) {
+      if (!(input.name in values)) continue;
       const isInHand = input === this.#beingTyped || (this.#slide && input.type === "range");
       if (!isInHand || input !== document.activeElement) setInput(input, values[input.name]);
     }

@@ -15,6 +15,17 @@ export function connectUploads(root, send) {
   }
 }
 
+/** A file dropped on the area counts as chosen. @param {HTMLElement} area @param {HTMLInputElement} input */
+export function acceptDrops(area, input) {
+  area.ondragover = (event) => void (event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  area.ondrop = (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    input.files = event.dataTransfer.files;
+    input.dispatchEvent(new Event("change"));
+  };
+}
+
 /** @param {Blob} file @returns {Promise<string>} */
 function base64Of(file) {
   return new Promise((resolve, onerror) => {

@@ -117,7 +117,8 @@ class LiveWidget {
     connectUploads(root, send);
     this.#view = this.#connect(root, this.#channel);
     if (isSameMarkup) restore();
-    else if (hadFocus) find(root, "[tabindex]")?.focus();
+    else if (hadFocus) find(root, "[tabindex]")?.focus({ preventScroll: true });
+    if (!isSameMarkup && hadFocus) find(root, "[tabindex]")?.scrollIntoView();
     return this.#view;
   }
 }

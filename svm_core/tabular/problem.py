@@ -1,0 +1,190 @@
+"""A table and a choice, as numbers: split, encoded, filled in and scaled."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import is_numeric_dtype
+
+from svm_core.arrays import Floats, Ints
+from svm_core.errors import InputError, Remark
+from svm_core.estimators.probability import deal_folds
+from svm_core.formats.bundle import Bundle
+from svm_core.formats.libsvm_model import LibsvmModel
+from svm_core.formats.source import excerpt
+from svm_core.formats.tables.limits import MAX_CLASSES
+from svm_core.formats.tables.reader import Table
+from svm_core.preparation import Feature, Scaling, as_text, encode
+from svm_core.tabular.guess import Choice
+
+FOLDS = 5
+TEST_SHARE = 5
+"""One row in this many is kept for the test."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Arrays have a row for each labelled row. `train` and `test` are positions in them."""
+
+    table: Table
+    choice: Choice
+    holds_out: bool = True
+
+    @cached_property
+    def _target(self) -> pd.Series:
+        return self.table.frame[self.choice.target]
+
+    @cached_property
+    def labelled(self) -> Ints:
+        return np.flatnonzero(self._target.notna())
+
+    @cached_property
+    def unlabelled(self) -> Ints:
+        return np.flatnonzero(self._target.isna())
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Labels that differ from a commoner one only in case, and that one."""
+        commonest: dict[str, str] = {}
+        names = as_text(self._target.dropna()).value_counts().index
+        merged = {name: commonest.setdefault(name.casefold(), name) for name in names}
+        return {name: usual for name, usual in merged.items() if name != usual}
+
+    @cached_property
+    def _classes(self) -> tuple[Ints, dict[int, str]]:
+        """Whole numbers are their own labels, as in LIBSVM. Other classes are numbered from 0."""
+        known = self._target.dropna()
+        if not is_numeric_dtype(known) and self.choice.merge_case:
+            known = known.map(lambda name: self.spellings.get(name, name))
+        codes, values = pd.factorize(known, sort=True)
+        if not 2 <= len(values) <= MAX_CLASSES:
+            raise InputError(
+                "Classifying takes 2 to {limit} classes, and “{column}” has {count}. "
+                "Choose another target, or regression.",
+                limit=MAX_CLASSES,
+                column=excerpt(self.choice.target),
+                count=len(values),
+            )
+        is_whole = is_numeric_dtype(known) and not (known % 1).any() and known.abs().max() < 2**31
+        labels = np.array(values if is_whole else range(len(values)), dtype=np.int64)
+        return labels[codes], dict(zip(labels.tolist(), as_text(pd.Series(values)), strict=True))
+
+    @property
+    def class_names(self) -> dict[int, str]:
+        return {} if self.choice.is_regression else self._classes[1]
+
+    @cached_property
+    def truth(self) -> NDArray[Any]:
+        """Class labels, or targets in their own units."""
+        if not self.choice.is_regression:
+            return self._classes[0]
+        if not is_numeric_dtype(self._target) or self._target.nunique() < 2:
+            raise InputError(
+                "Regression needs a target of varying numbers, which “{column}” is not.",
+                column=excerpt(self.choice.target),
+            )
+        return np.asarray(self._target.dropna(), dtype=np.float64)
+
+    @cached_property
+    def _strata(self) -> NDArray[Any]:
+        return np.zeros(len(self.truth)) if self.choice.is_regression else self.truth
+
+    @cached_property
+    def _class_sizes(self) -> Ints:
+        """For each row, how many its class has."""
+        _, own, counts = np.unique(self._strata, return_inverse=True, return_counts=True)
+        return np.asarray(counts[own])
+
+    @cached_property
+    def test(self) -> Ints:
+        """A fifth of each class. One with fewer rows than folds cannot spare any."""
+        dealt = deal_folds(self._strata, np.random.RandomState(self.choice.seed), TEST_SHARE)
+        test = np.flatnonzero((dealt == 0) & (self._class_sizes >= FOLDS) & self.holds_out)
+        if self.holds_out and len(test) == 0:
+            raise InputError(
+                "There are too few rows with a target to set any aside for a test. "
+                "At least five are needed, of one class."
+            )
+        return test
+
+    @cached_property
+    def train(self) -> Ints:
+        return np.setdiff1d(np.arange(len(self.truth)), self.test)
+
+    @cached_property
+    def folds(self) -> list[tuple[Ints, Ints]]:
+        """Positions among the training rows. A class's only row is never held out."""
+        dealt = deal_folds(self._strata[self.train], np.random.RandomState(self.choice.seed), FOLDS)
+        dealt[self._class_sizes[self.train] == 1] = -1
+        used = np.unique(dealt[dealt >= 0])
+        return [(np.flatnonzero(dealt != k), np.flatnonzero(dealt == k)) for k in used]
+
+    @cached_property
+    def features(self) -> tuple[Feature, ...]:
+        if not self.choice.features:
+            raise InputError("No column is left to learn from. Choose at least one feature.")
+        training = self.table.frame.iloc[self.labelled[self.train]]
+        return tuple(Feature.learn(training[name]) for name in self.choice.features)
+
+    @cached_property
+    def _raw(self) -> Floats:
+        return encode(self.features, self.table.frame.iloc[self.labelled])
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        """A category's columns stay 0 and 1: standardised, a rare one would dwarf all others."""
+        is_scaled = [
+            not feature.categories and self.choice.standardise for feature in self.features
+        ]
+        columns = np.repeat(is_scaled, [feature.width for feature in self.features])
+        return Scaling.learn(self._raw[self.train], columns)
+
+    @cached_property
+    def target_scaling(self) -> Scaling:
+        """So that ε and C mean the same for every regression."""
+        is_scaled = self.choice.is_regression
+        return Scaling.learn(self.truth[self.train, None]) if is_scaled else Scaling.none(1)
+
+    @cached_property
+    def X(self) -> Floats:
+        return self.scaling.apply(self._raw)
+
+    @cached_property
+    def y(self) -> NDArray[Any]:
+        return self.target_scaling.apply(self.truth) if self.choice.is_regression else self.truth
+
+    def bundle(self, model: LibsvmModel, **notes: Any) -> Bundle:
+        parts = self.features, self.scaling, self.choice.target, self.class_names
+        return Bundle(model, *parts, self.target_scaling, notes)
+
+    @cached_property
+    def remarks(self) -> list[Remark]:
+        """What was done to the rows, for their owner to check."""
+        frame, found = self.table.frame.iloc[self.labelled], []
+        if gaps := int(frame[list(self.choice.features)].isna().sum().sum()):
+            found.append(
+                Remark(
+                    "Missing values filled in with the training rows' median or commonest "
+                    "category: {count}.",
+                    count=format(gaps, ","),
+                )
+            )
+        if self.choice.is_regression:
+            return found
+        if self.choice.merge_case and self.spellings:
+            merged = [f"{excerpt(a)} → {excerpt(b)}" for a, b in self.spellings.items()]
+            found.append(Remark("Labels merged: {names}.", names=", ".join(merged[:12])))
+        small = np.unique(self.truth[self._class_sizes < FOLDS]).tolist()
+        if small and self.holds_out:
+            found.append(
+                Remark(
+                    "These classes have fewer rows than the {folds} folds, so all their rows "
+                    "train and none is tested: {names}.",
+                    folds=FOLDS,
+                    names=", ".join(excerpt(self.class_names[label]) for label in small),
+                )
+            )
+        return found

@@ -1,0 +1,171 @@
+"""Compare the kernels on one split, tune one, and test the result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
+
+from svm_core.arrays import Floats
+from svm_core.errors import InputError, checkpoint_for
+from svm_core.estimators.one_vs_one import pairs_of
+from svm_core.estimators.svc import SVC
+from svm_core.estimators.svr import SVR
+from svm_core.formats.bundle import Bundle
+from svm_core.formats.libsvm_model import LibsvmModel
+from svm_core.roc import Roc, roc
+from svm_core.search.grid import MEMORY_MB, Grid, grid_search
+from svm_core.search.refine import COARSE_LOG2_C, COARSE_LOG2_GAMMA, best_of, refined_search
+from svm_core.tabular.problem import Problem
+
+Cancel = Callable[[], bool]
+
+KERNELS = ("linear", "poly", "rbf", "sigmoid")
+MAX_STEPS = 2_000_000
+"""Raw features can make a fit all but endless. One that runs out says so."""
+
+# log₂ C and log₂ γ. The other kernels' values grow with γ, and need less of both.
+FIRST_GRIDS = {
+    "linear": (np.arange(-11.0, 8, 2), np.zeros(1)),
+    "poly": (COARSE_LOG2_C[:-3], COARSE_LOG2_GAMMA[1:-2]),
+    "rbf": (COARSE_LOG2_C, COARSE_LOG2_GAMMA),
+    "sigmoid": (COARSE_LOG2_C[:-3], COARSE_LOG2_GAMMA[:-2]),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A model of the training rows. Scores are accuracy, or R² for regression."""
+
+    problem: Problem
+    model: Any
+    cv_score: float
+    predicted: NDArray[Any]
+    """For the test rows, in the target's own units."""
+
+    @property
+    def truth(self) -> NDArray[Any]:
+        return np.asarray(self.problem.truth[self.problem.test])
+
+    @property
+    def test_score(self) -> float | None:
+        return score_of(self.problem, self.predicted)
+
+    @cached_property
+    def bundle(self) -> Bundle:
+        return self.problem.bundle(LibsvmModel.of(self.model), C=self.model.C)
+
+    def curve_for(self, label: int) -> Roc | None:
+        """One class against the rest, by its worst duel: above 0, it wins them all."""
+        if len(set(self.truth == label)) < 2:
+            return None
+        problem, own = self.problem, int(self.model.classes_.searchsorted(label))
+        earlier, later = pairs_of(len(self.model.classes_)).T
+        sides = (later == own) * 1.0 - (earlier == own)
+        duels = self.model.pair_scores(problem.X[problem.test], np.flatnonzero(sides))
+        return roc(self.truth == label, (duels * sides[sides != 0]).min(axis=1))
+
+
+def score_of(problem: Problem, predicted: NDArray[Any]) -> float | None:
+    """On the test rows. R² is undefined if their targets are all the same."""
+    truth = problem.truth[problem.test]
+    if not problem.choice.is_regression:
+        return float(np.mean(predicted == truth))
+    return float(1 - np.mean((predicted - truth) ** 2) / truth.var()) if np.ptp(truth) else None
+
+
+def baseline(problem: Problem) -> tuple[float, float | None]:
+    """What always giving the commonest class, or the mean, scores in training and in the test."""
+    training = problem.truth[problem.train]
+    if problem.choice.is_regression:
+        return 0.0, score_of(problem, training.mean())
+    labels, counts = np.unique(training, return_counts=True)
+    return counts.max() / len(training), score_of(problem, labels[counts.argmax()])
+
+
+def _estimator(problem: Problem, kernel: str, **params: Any) -> Any:
+    Model = SVR if problem.choice.is_regression else SVC
+    return Model(kernel=kernel, coef0=float(kernel == "poly"), max_iter=MAX_STEPS, **params)
+
+
+def _training(problem: Problem) -> tuple[Floats, NDArray[Any]]:
+    return problem.X[problem.train], problem.y[problem.train]
+
+
+def _as_score(problem: Problem, grid: Grid) -> Grid:
+    """The targets are standardised, so R² is 1 less the mean squared error."""
+    return replace(grid, scores=1 + grid.scores) if problem.choice.is_regression else grid
+
+
+def usual_gamma(problem: Problem) -> float:
+    """scikit-learn's "scale"."""
+    X = problem.X[problem.train]
+    return float(np.clip(1 / (X.shape[1] * (X.var() or 1)), 2.0**-200, 2.0**200))
+
+
+def try_one(
+    problem: Problem, kernel: str, C: float, gamma: float, cancel: Cancel, cv_score: float = np.nan
+) -> Trial:
+    model = _estimator(problem, kernel, C=C, gamma=gamma)
+    if np.isnan(cv_score):
+        cell = [np.log2(C)], [np.log2(gamma)]
+        options: dict[str, Any] = {"cancel": cancel, "memory_mb": MEMORY_MB / 2}
+        grid = grid_search(model, *_training(problem), *cell, problem.folds, **options)
+        cv_score = _as_score(problem, grid).best.score
+    model.fit_posed(model.pose(*_training(problem)), checkpoint_for(cancel))
+    predicted = model.predict(problem.X[problem.test])
+    if problem.choice.is_regression:
+        predicted = problem.target_scaling.undo(predicted)
+    return Trial(problem, model, cv_score, predicted)
+
+
+def compare(problem: Problem, cancel: Cancel, n_jobs: int = 2) -> dict[str, Trial | InputError]:
+    """Each kernel at C = 1 and the usual γ. One that cannot be fitted gives its reason."""
+    gamma = usual_gamma(problem)
+
+    def attempt(kernel: str) -> Trial | InputError:
+        try:
+            return try_one(problem, kernel, 1.0, gamma, cancel)
+        except InputError as error:
+            return error.with_traceback(None)
+
+    trials = Parallel(n_jobs, require="sharedmem")(delayed(attempt)(name) for name in KERNELS)
+    return dict(zip(KERNELS, trials, strict=True))
+
+
+def first_grid(problem: Problem, kernel: str) -> Grid:
+    """Empty. On raw features γ's range moves with their scale."""
+    log2_C, log2_gamma = FIRST_GRIDS[kernel]
+    if kernel != "linear" and not problem.choice.standardise:
+        log2_gamma = log2_gamma + 2 * np.round(
+            np.log2(usual_gamma(problem) * problem.X.shape[1]) / 2
+        )
+    if problem.choice.is_regression:  # Targets of spread 1 have no use for the largest C's.
+        log2_C = log2_C[log2_C <= 9]
+    return Grid.empty(log2_C, log2_gamma)
+
+
+def tune(
+    problem: Problem,
+    kernel: str,
+    cancel: Cancel,
+    progress: Callable[[list[Grid]], None] = lambda grids: None,
+    n_jobs: int = 2,
+) -> tuple[list[Grid], Trial]:
+    def scored(grids: list[Grid]) -> list[Grid]:
+        return [_as_score(problem, grid) for grid in grids]
+
+    grids = refined_search(
+        _estimator(problem, kernel),
+        *_training(problem),
+        progress=lambda grids: progress(scored(grids)),
+        first=first_grid(problem, kernel),
+        cv=problem.folds,
+        cancel=cancel,
+        n_jobs=n_jobs,
+    )
+    best = best_of(scored(grids))
+    return scored(grids), try_one(problem, kernel, best.C, best.gamma, cancel, best.score)
