@@ -53,14 +53,14 @@ def serving(
             [*command, f"{port_flag}={port}"], cwd=folder, stdout=subprocess.DEVNULL
         )
         try:
-            _wait_for(f"{url}/_stcore/health", server)
+            wait_for(f"{url}/_stcore/health", server)
             yield url
         finally:
             server.kill()
             server.wait()
 
 
-def _wait_for(url: str, server: "subprocess.Popen[bytes]") -> None:
+def wait_for(url: str, server: "subprocess.Popen[bytes]") -> None:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for _ in range(1200):
         if server.poll() is not None:

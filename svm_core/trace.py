@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
@@ -142,6 +143,17 @@ class Trace:
             else None,
             step=self._working(k) if k else None,
         )
+
+    def table(self) -> pd.DataFrame:
+        """A row for each step. Unlike reading every state, this replays nothing."""
+        log, places = self._log[1:], self._variables.places
+        steps = map(self._working, range(1, len(self)))
+        working = [(*s.errors, s.eta, s.L, s.H, s.unclipped, *s.before, *s.after) for s in steps]
+        names = ["E_i", "E_j", "eta", "L", "H", "unclipped", "alpha_i", "alpha_j"]
+        names += ["new_alpha_i", "new_alpha_j"]
+        pairs = {"step": range(1, len(self)), "i": places[log["i"]], "j": places[log["j"]]}
+        totals = {name: log[name] for name in ("dual", "primal", "violation")}
+        return pd.DataFrame(pairs).join(pd.DataFrame(working, columns=names)).assign(**totals)
 
     def _working(self, k: int) -> PairStep:
         entry = dict(zip(ENTRY.names or (), self._log[k].item(), strict=True))

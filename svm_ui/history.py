@@ -34,5 +34,6 @@ class History:
         if to:
             leaving.append(self.scene)
             scene = to.pop()
-            view = replace(self.scene.view, step=scene.view.step, picked=None)
+            own = {"step": scene.view.step, "demonstration": scene.view.demonstration}
+            view = replace(self.scene.view, picked=None, **own)  # type: ignore[arg-type]
             self.scene, self._gesture = replace(scene, view=view), None

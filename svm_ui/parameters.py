@@ -7,6 +7,8 @@ from itertools import combinations
 from typing import Any, Literal
 
 from svm_core import SVC, SVR, InputError, NuSVC, NuSVR, OneClassSVM
+from svm_core.formats.source import excerpt
+from svm_ui.gallery import GALLERY
 from svm_ui.i18n import N_, _
 
 MAX_POINTS = 2000
@@ -37,7 +39,9 @@ class Parameter:
         if self.kind == "choice" and isinstance(raw, str) and raw in self.choices:
             return raw
         if self.kind in ("flag", "choice"):
-            raise InputError("{name} cannot be {value}.", name=_(self.label), value=raw)
+            raise InputError(
+                "{name} cannot be {value}.", name=_(self.label), value=excerpt(str(raw))
+            )
         return self._parse_number(raw)
 
     def _parse_number(self, raw: Any) -> float:
@@ -236,6 +240,11 @@ PARAMETERS = {
             "gap": N_("Gap"),
             "kkt": N_("KKT"),
         },
+    ),
+    "presenter": _overlay(False, N_("Present"), N_("Fill the screen with the board (P).")),
+    "demonstration": Parameter(
+        "view", "choice", "", N_("Gallery"), N_("Demonstrations, each one click away."),
+        choices={"": ""} | {name: one.title for name, one in GALLERY.items()},
     ),
     "show_shading": _overlay(True, N_("Shading"), N_("Colour the plane by the score f(x).")),
     "show_support": _overlay(True, N_("Support vectors"), N_("Mark the points with α above 0.")),

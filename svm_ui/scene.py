@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,6 +90,15 @@ class Source(_Settings):
     seed: int = default("seed")
 
 
+@lru_cache(maxsize=64)
+def example_points(source: Source) -> tuple[Points, Points]:
+    """For training, and for the test."""
+    if source.dataset == "blank":
+        return Points(), Points()
+    train, test = generate(source.dataset, source.size, source.noise, source.seed)
+    return Points.of(train), Points.of(test)
+
+
 @dataclass(frozen=True)
 class Model(_Settings):
     task: str = default("task")
@@ -154,6 +163,8 @@ class View(_Settings):
     show_slack: bool = default("show_slack")
     show_test: bool = default("show_test")
     show_probability: bool = default("show_probability")
+    presenter: bool = default("presenter")
+    demonstration: str = default("demonstration")
 
 
 class Axis(NamedTuple):
@@ -222,7 +233,7 @@ class Scene:
 
     def _for_new_task(self) -> "Scene":
         """An untouched example gives way to one that suits. Someone's own work stays."""
-        if self.source.dataset != "blank" and self.generated(self.source).points == self.points:
+        if self.source.dataset != "blank" and example_points(self.source)[0] == self.points:
             is_classes = self.model.task == "classify"
             first = default("dataset") if is_classes else NAMES_BY_TASK[self.model.task][0]
             return self.generated(replace(self.source, dataset=first))
@@ -239,14 +250,10 @@ class Scene:
         return replace(self, points=Points(rows)).restarted()
 
     def generated(self, source: Source) -> "Scene":
-        train = test = Points()
-        if source.dataset != "blank":
-            samples = generate(source.dataset, source.size, source.noise, source.seed)
-            train, test = map(Points.of, samples)
-        run = replace(self.run, versus="all")
-        return replace(
-            self, source=source, points=train, test_points=test, run=run, origin=None
-        ).restarted(OPTIMUM)
+        train, test = example_points(source)
+        fresh = replace(self, source=source, points=train, test_points=test, origin=None)
+        fresh = replace(fresh, run=replace(self.run, versus="all"))
+        return fresh.with_view(demonstration="").restarted()
 
     def with_view(self, **changes: Any) -> "Scene":
         return replace(self, view=replace(self.view, **changes))

@@ -1,5 +1,6 @@
 """What surrounds every page: its styling, and a solver that is ready."""
 
+import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -39,6 +40,8 @@ def _compilation() -> Future[None]:
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     """Start on the solver while the browser is still opening."""
+    # A busy thread hands Python's lock on this often. By default, one long job makes all wait.
+    sys.setswitchinterval(0.0005)
     _compilation()
     yield
 

@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from svm_core.errors import InputError
 
@@ -42,10 +42,14 @@ def is_zip(content: bytes) -> bool:
 
 def decode(content: bytes) -> str:
     readings = from_bytes(content, cp_isolation=list(_HANDICAPS), threshold=100)
-    match = min(readings, key=lambda one: one.chaos + _HANDICAPS[one.encoding], default=None)
+    match = min(readings, key=_doubt, default=None)
     if match is None or "\0" in str(match):
         raise InputError("This is not a text file in UTF-8, UTF-16, GBK or Windows-1252.")
     return str(match).removeprefix("\ufeff")
+
+
+def _doubt(reading: CharsetMatch) -> float:
+    return reading.chaos + min(_HANDICAPS[name] for name in reading.could_be_from_charset)
 
 
 def excerpt(text: str) -> str:

@@ -16,6 +16,7 @@ is Platt's error Eᵢ less b, which cancels from every difference that SMO takes
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ class DualProblem:
     def state(self, coef: Floats, errors: Floats) -> State:
         return State(coef, errors, self.lower, self.upper, self.groups)
 
-    @property
+    @cached_property
     def signs(self) -> Floats:
         """y, so that α = y·coef."""
         return np.where(self.upper > 0, 1.0, -1.0)

@@ -112,7 +112,7 @@ def try_one(
     model = _estimator(problem, kernel, C=C, gamma=gamma)
     if np.isnan(cv_score):
         cell = [np.log2(C)], [np.log2(gamma)]
-        options: dict[str, Any] = {"cancel": cancel, "memory_mb": MEMORY_MB / 2}
+        options: dict[str, Any] = {"cancel": cancel, "n_jobs": 2, "memory_mb": MEMORY_MB / 2}
         grid = grid_search(model, *_training(problem), *cell, problem.folds, **options)
         cv_score = _as_score(problem, grid).best.score
     model.fit_posed(model.pose(*_training(problem)), checkpoint_for(cancel))

@@ -116,7 +116,7 @@ class Frame:
         if self.sigmoid is not None:
             figure, spots = sigmoid_figure(self.readings, self.sigmoid, self.fit.labels)
             strip = panels.Panel(figure, spots, narration.of_sigmoid(self.fit, scene))
-        panel = panels.side_panel(scene, self.fit, self.readings, self.trace, self.step)
+        panel = self.panel_json()
         board = points_figure(scene, self.fit.labels)
         text = readouts(scene, self.fit, self.readings, self.is_flat) | self._words()
         return {
@@ -126,21 +126,28 @@ class Frame:
                 "model": on_board(scene, self._layers()),
                 "board": board,
                 "strip": strip.figure,
-                "panel": panel.figure,
+                "panel": panel["figure"],
             },
             "shading": self._shading(),
-            "text": text | scene_text(scene) | {"caption": panel.caption, "strip": strip.caption},
-            "flags": scene_flags(scene) + flags_on(self._flags()),
+            "text": text
+            | scene_text(scene)
+            | {"caption": panel["caption"], "strip": strip.caption},
+            "flags": scene_flags(scene) + flags_on(self._flags()) + panel["flags"],
             "spots": {
                 "board": scene.points.X,
                 "strip": self._for_all(strip.spots),
-                "panel": self._for_all(panel.spots),
+                "panel": panel["spots"],
             },
             "pair": self.pair,
             "values": {name: self._for_all(values) for name, values in self._values().items()}
             | own_units(scene),
             "cases": narration.kkt_cases(notation),
         }
+
+    def panel_json(self) -> Json:
+        panel = panels.side_panel(self.scene, self.fit, self.readings, self.trace, self.step)
+        flags = ["box-key"] * (self.scene.view.panel == "pair" and panel.figure is not None)
+        return panel._asdict() | {"spots": self._for_all(panel.spots), "flags": flags}
 
     def _for_all(self, values: Floats | None) -> Floats | None:
         """NaN for the points of classes that sit this pair out."""
@@ -188,7 +195,8 @@ class Frame:
             total = f"{last:,}" + ("" if self.trace.converged else "+")
             position = _("Step {step} of {total}", step=format(self.step, ","), total=total)
         else:
-            story = narration.of_optimum(self.fit, self.trace, self.scene.model)
+            story = narration.of_demonstration(self.scene)
+            story = story or narration.of_optimum(self.fit, self.trace, self.scene.model)
             position = _("Optimum") if self.fit.converged else _("Unfinished")
         if self.scene.view.picked is not None:
             story = _("Point {i} is chosen. Now click its partner.", i=self.scene.view.picked + 1)
@@ -215,5 +223,4 @@ class Frame:
             "slack-length": view.show_slack and is_length and model.bound < np.inf,
             "slack-area": view.show_slack and self.field is not None and not is_length,
             "slack-tube": view.show_slack and self.field is None,
-            "box-key": view.panel == "pair" and bool(self.state and self.state.step),
         }

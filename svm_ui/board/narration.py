@@ -5,6 +5,7 @@ from svm_core.readings import Readings
 from svm_core.trace import PairStep, TraceState
 from svm_ui.board.notation import NOTATIONS, Notation
 from svm_ui.board.solving import Fit
+from svm_ui.gallery import GALLERY
 from svm_ui.i18n import N_, _
 from svm_ui.numerals import number, of_point, percent, told_apart
 from svm_ui.scene import Model, Scene
@@ -140,6 +141,11 @@ def of_optimum(fit: Fit, trace: Trace | None, model: Model) -> str:
         support=int((fit.readings.pulls > 0).sum()),
         count=len(fit.readings.y),
     )
+
+
+def of_demonstration(scene: Scene) -> str:
+    shown = GALLERY.get(scene.view.demonstration)
+    return _("{title}: {notice}", title=_(shown.title), notice=_(shown.notice)) if shown else ""
 
 
 def of_sigmoid(fit: Fit, scene: Scene) -> str:

@@ -1,6 +1,6 @@
 """The student as the selection rule: two clicks choose the next step's pair."""
 
-from svm_core import InputError, Trace
+from svm_core import InputError
 from svm_ui.board import solving
 from svm_ui.scene import Scene
 
@@ -16,19 +16,15 @@ def pick(scene: Scene, row: int) -> Scene:
     if first is None or first == row:
         return scene.with_view(picked=row if first is None else None)
     steered = scene.with_pair(*_variables(scene, fit, first, row))
-    _trace(steered, fit)  # If the pair is not allowed, this refuses it before it is kept.
+    solving.trace_of(steered, fit)  # If the pair is not allowed, this refuses it before it is kept.
     return steered
-
-
-def _trace(scene: Scene, fit: solving.Fit) -> Trace:
-    return solving.trace(scene.points, scene.model, fit.labels, fit.bound_share, scene.run)
 
 
 def _variables(scene: Scene, fit: solving.Fit, i: int, j: int) -> tuple[int, int]:
     """In regression a point has two: take the one in use, or else the one on its side of f."""
     if scene.model.task != "regress":
         return i, j
-    trace, count = _trace(scene, fit), len(scene.points)
+    trace, count = solving.trace_of(scene, fit), len(scene.points)
     readings = fit.readings_at(trace[min(max(scene.view.step, 0), len(trace) - 1)])
     is_starred = [(readings.coef[row] or readings.margins[row]) < 0 for row in (i, j)]
     if scene.model.use_nu:

@@ -1,46 +1,114 @@
 """The Playground: the board, with ways to carry a scene in and out."""
 
-from svm_core import InputError
+from svm_core import InputError, Trace
 from svm_ui import markup
+from svm_ui.board import solving
 from svm_ui.board.export import DATA_NAME, Export
+from svm_ui.board.frames import Frame
+from svm_ui.board.nudges import nudged
 from svm_ui.board.pasted_options import with_options
+from svm_ui.board.thumbnails import cards, demonstration
 from svm_ui.board.widget import Board
 from svm_ui.figures.parts import Json
-from svm_ui.i18n import explain
-from svm_ui.live.widget import Op
+from svm_ui.gallery import GALLERY
+from svm_ui.history import History
+from svm_ui.i18n import explain, language
+from svm_ui.live.widget import Op, uploaded
+from svm_ui.scene import OPTIMUM, Scene
+from svm_ui.sharing import classroom, scene_file, sheets
+from svm_ui.sharing.offline import offline_page
 
 
 class Playground(Board):
     _open_dialog = ""
     _explained = ""
+    _page = ""
+    """The page's address as the browser knows it, without a fragment."""
+    _network = 0
 
     def apply(self, op: Op) -> None:
+        self._wanted = None
+        if op["type"] == "dialog":
+            self._open_dialog, self._page = op["name"], op.get("page", "")
+        elif op["type"].startswith("download-"):
+            self.offer(*self._file(op["type"].removeprefix("download-")))
+        elif op["type"] == "next-network":
+            self._network += 1
+        elif scene := self._brought_by(op):
+            self.history.change(scene)
+            self._cuts += 1
+        else:
+            super().apply(op)
+
+    def _brought_by(self, op: Op) -> Scene | None:
         match op["type"]:
-            case "dialog":
-                self._open_dialog = op["name"]
+            case "visit" if op["value"].startswith(scene_file.LINK_PREFIX):
+                return scene_file.from_fragment(op["value"])
+            case "open-scene":
+                return scene_file.from_file(uploaded(op))
+            case "demonstrate" if op["value"] in GALLERY:
+                return demonstration(op["value"]).with_view(presenter=self.scene.view.presenter)
+            case "nudge":
+                return nudged(self.scene, op["name"], op["by"])
             case "options":
                 self._explained = ""
                 scene, rows = with_options(self.scene, op["text"])
-                self.history.change(scene)
                 self._explained = markup.render("board/explained.html", rows=rows)
-            case "download-script":
-                self.offer("svm_scene.py", Export(self.scene).script())
-            case "download-data":
-                self.offer(DATA_NAME, Export(self.scene).data())
-            case "download-model":
-                self.offer(f"{DATA_NAME}.model", Export(self.scene).model())
-            case _:
-                super().apply(op)
+                return scene
+        return None
+
+    def _file(self, kind: str) -> tuple[str, str | bytes]:
+        scene, export = self.scene, Export(self.scene)
+        match kind:
+            case "scene":
+                return "scene.json", scene_file.to_json(scene)
+            case "script":
+                return "svm_scene.py", export.script()
+            case "data":
+                return DATA_NAME, export.data()
+            case "model":
+                return f"{DATA_NAME}.model", export.model()
+            case "points":
+                return "points.csv", sheets.points_csv(scene, export.solved, self._frame(export))
+            case "steps":
+                return "steps.csv", sheets.steps_csv(self._run(export)[1], len(scene.points))
+        plain = scene.with_view(presenter=False, picked=None)
+        return "smo-run.html", offline_page(plain, *self._run(export), self.render)
+
+    def _frame(self, export: Export) -> Frame | None:
+        scene, fit = self.scene, export.solved.fit_for(self.scene.run.versus)
+        if fit is None or scene.view.step == OPTIMUM:
+            return Frame(scene, fit, None, OPTIMUM) if fit else None
+        return Frame(scene, *self._run(export), scene.view.step)
+
+    def _run(self, export: Export) -> tuple[solving.Fit, Trace]:
+        scene, fit = self.scene, export.solved.fit_for(self.scene.run.versus)
+        if fit is None:
+            raise InputError("A run belongs to one pair of classes. Choose a pair first.")
+        return fit, solving.trace_of(scene, fit)
+
+    def restore(self, memento: str) -> None:
+        """If another page has already sent a scene here, the old one is an Undo away."""
+        sent = self.scene if self.history.past else None
+        self.history = History(scene_file.from_json(memento))
+        self.history.change(sent or self.scene)
 
     def markup(self) -> str:
         return self.render("playground.html")
 
     def display(self) -> Json:
-        return super().display() | {"take": self._take()}
+        memento = scene_file.to_json(self.scene, brief=True)
+        fragment, shown = scene_file.to_fragment(memento), self._open_dialog
+        return super().display() | {
+            "memento": memento,
+            "address": fragment,
+            "presenting": self.scene.view.presenter,
+            "take": self._take() if shown == "take" else {},
+            "share": self._share(fragment) if shown == "share" else {},
+            "gallery": {"html": {"cards": cards(language.get())}} if shown == "gallery" else {},
+        }
 
     def _take(self) -> Json:
-        if self._open_dialog != "take":
-            return {}
         export, html = Export(self.scene), {"explained": self._explained}
         try:
             text = {"script": export.script(), "command": export.command(), "note": export.note()}
@@ -48,3 +116,27 @@ class Playground(Board):
             return {"text": {"note": explain(error)}, "html": html}
         flags = ["exportable"] + ["named-kernel"] * self.scene.model.has_plain_kernel
         return {"text": text, "flags": flags, "html": html}
+
+    def _share(self, fragment: str) -> Json:
+        addresses = classroom.reachable_addresses(self._page)
+        page = addresses[self._network % len(addresses)] if addresses else self._page
+        presenting = scene_file.to_json(self.scene.with_view(presenter=True), brief=True)
+        link = f"{page}#{fragment}"
+        is_whole = bool(fragment) and len(link) <= classroom.MOST_QR_CHARACTERS
+        flags = {
+            "link": fragment,
+            "too-large": not fragment,
+            "qr": addresses,
+            "qr-without-scene": addresses and not is_whole,
+            "networks": len(addresses) > 1,
+            "local": not addresses,
+        }
+        return {
+            "text": {
+                "link": link,
+                "page": page,
+                "embed": f"{page}#{scene_file.to_fragment(presenting)}",
+            },
+            "html": {"qr": classroom.qr_code(link if is_whole else page) if addresses else ""},
+            "flags": [name for name, is_on in flags.items() if is_on],
+        }

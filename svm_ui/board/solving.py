@@ -1,7 +1,9 @@
 """A Scene's fit and trace, each computed once."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from threading import Semaphore
 from typing import Any
 
 import numpy as np
@@ -139,13 +141,22 @@ def _fit(
     return Fit(readings, rows, labels, converged, share, trained.is_indefinite, sigmoid)
 
 
-@lru_cache(maxsize=16)
-def trace(points: Points, model: Model, labels: tuple[int, int], share: float, run: Run) -> Trace:
+def trace_of(scene: Scene, fit: Fit) -> Trace:
     """The steps toward a fit, which gives its classes and the share of C that it could use."""
-    return trace_smo(
-        estimator_of(points, model, C=model.bound * share),
-        *data_of(points, model),
-        run.selection,
-        pairs=dict(run.chosen),
-        classes=labels if model.task == "classify" else None,
-    )
+    return _trace(scene.points, scene.model, fit.labels, fit.bound_share, scene.run)
+
+
+# A crowded board's trace takes a core and up to 128 MB for seconds, so those wait their turn.
+_CROWDED, _CROWDED_TRACES = 500, Semaphore(1)
+
+
+@lru_cache(maxsize=16)
+def _trace(points: Points, model: Model, labels: tuple[int, int], share: float, run: Run) -> Trace:
+    with _CROWDED_TRACES if len(points) > _CROWDED else nullcontext():
+        return trace_smo(
+            estimator_of(points, model, C=model.bound * share),
+            *data_of(points, model),
+            run.selection,
+            pairs=dict(run.chosen),
+            classes=labels if model.task == "classify" else None,
+        )

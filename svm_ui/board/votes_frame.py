@@ -77,7 +77,7 @@ def _text(scene: Scene, solved: Solved) -> dict[str, str]:
         "test": test,
         "support": str(len(model.support_)),
         "slack": number(sum(fit.readings.slack.sum() for fit in fits)),
-        "story": story,
+        "story": narration.of_demonstration(scene) or story,
         "position": _("All pairs"),
         "caption": _("The training points, by true class and by vote."),
         "caution": next(filter(None, cautions), ""),

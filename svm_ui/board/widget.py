@@ -22,7 +22,6 @@ from svm_ui.live.channel import digest_of
 from svm_ui.live.widget import Op, Widget
 from svm_ui.parameters import CLASS_NAMES, PARAMETERS, WEIGHTS
 from svm_ui.scene import OPTIMUM, Scene
-from svm_ui.scene_json import from_json, to_json
 
 FRAME_SECONDS = 0.08
 """A reply stops adding frames after this long, so that a gesture never waits behind them."""
@@ -49,12 +48,6 @@ class Board(Widget):
             self.history.redo()
         else:
             self.history.change(self._after(op), op.get("gesture"))
-
-    def restore(self, memento: str) -> None:
-        """If another page has already sent a scene here, the old one is an Undo away."""
-        sent = self.scene if self.history.past else None
-        self.history = History(from_json(memento))
-        self.history.change(sent or self.scene)
 
     def _after(self, op: Op) -> Scene:
         match op["type"]:
@@ -90,11 +83,7 @@ class Board(Widget):
         return markup.render(template, halo_limit=HALO_LIMIT, **tables | values)
 
     def display(self) -> Json:
-        return {
-            "film": self._film(),
-            "controls": self._controls(),
-            "memento": to_json(self.scene.with_view(step=OPTIMUM, picked=None)),
-        }
+        return {"film": self._film(), "controls": self._controls()}
 
     def _controls(self) -> Json:
         scene = self.scene
@@ -146,7 +135,7 @@ class Board(Widget):
         scene = self.scene
         if scene.view.step == OPTIMUM and self._wanted is None:
             return None
-        return solving.trace(scene.points, scene.model, fit.labels, fit.bound_share, scene.run)
+        return solving.trace_of(scene, fit)
 
     def _look(self) -> Any:
         """All else that frames depend on."""

@@ -3,7 +3,6 @@
 import hashlib
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, cast
 
 import plotly
@@ -11,11 +10,10 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from svm_ui.i18n import _, language
+from svm_ui.live.assets import PLOTLY_FOLDER, WEB_FOLDER
 from svm_ui.live.channel import AnyWidget, Channel
 
 LANGUAGE_COOKIE = "svm-lab-language"
-WEB_FOLDER = Path(__file__).parents[1] / "web"
-PLOTLY_FOLDER = Path(plotly.__file__).parent / "package_data"
 
 # Streamlit sends a component's script with every run, so it only loads the real ones.
 _LOADER = """

@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import Any
+from weakref import WeakSet
 
 from svm_core import Cancelled, InputError
 from svm_core.errors import checkpoint_for
@@ -18,6 +20,10 @@ from svm_core.tabular.study import Trial
 from svm_ui.jobs import SEARCH_THREADS, SEARCHES, SHORT_JOBS, Errand, Job
 
 Comparison = dict[str, Trial | InputError]
+
+MAX_HELD_CELLS = 20_000_000
+_HOLDERS: WeakSet["Session"] = WeakSet()
+_HOLDERS_LOCK = Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +52,7 @@ class Session:
     predictions: Predictions | None = None
     troubles: dict[str, InputError] = field(default_factory=dict)
     """By the name of the task that failed."""
+    is_deserted: bool = False
     tasks: dict[str, tuple[Errand[Any], Callable[[Any], None]]] = field(default_factory=dict)
 
     def _start(
@@ -82,9 +89,29 @@ class Session:
         self._start("read", lambda job: _read(name, content, header, job), self.adopt)
 
     def adopt(self, loaded: Loaded) -> None:
+        self._make_room(loaded)
         self.troubles.pop("read", None)
         self.loaded, self.second = loaded, None
         self.guess()
+
+    @property
+    def _cells(self) -> int:
+        return sum(one.table.frame.size for one in (self.loaded, self.second) if one)
+
+    def _make_room(self, wanted: Loaded) -> None:
+        """Within what all visitors may hold. The tables of closed tabs go first."""
+        with _HOLDERS_LOCK:
+            others = [other for other in _HOLDERS if other is not self]
+            excess = (
+                sum(other._cells for other in others) + wanted.table.frame.size - MAX_HELD_CELLS
+            )
+            for other in others:
+                if excess > 0 and other.is_deserted:
+                    excess -= other._cells
+                    vars(other).update(vars(Session()))
+            if excess > 0:
+                raise InputError("The server's memory is full of other people's tables. Try later.")
+            _HOLDERS.add(self)
 
     def guess(self, target: str | None = None, is_regression: bool | None = None) -> None:
         assert self.loaded
@@ -162,6 +189,7 @@ class Session:
 
     def read_second(self, name: str, content: bytes) -> None:
         def finish(loaded: Loaded) -> None:
+            self._make_room(loaded)
             self.second = loaded
             self.predict()
 

@@ -136,12 +136,14 @@ class YourData(Widget):
     def desert(self) -> None:
         self.session.collect()
         self.session.cancel()
+        self.session.is_deserted = True
 
     def markup(self) -> str:
         return markup.render("data.html", examples=EXAMPLES, parameters=PARAMETERS)
 
     def display(self) -> Json:
         session = self.session
+        session.is_deserted = False
         session.collect()
         panel = self._panel()
         return {

@@ -15,7 +15,6 @@ from svm_ui.figures.palette import PALETTE
 from svm_ui.live.channel import Channel, encode
 from svm_ui.numerals import number
 from svm_ui.parameters import MAX_POINTS, PARAMETERS
-from svm_ui.scene_json import from_json, to_json
 from tests.ui.driving import board_of, drawn, example, frame, send, stroke, with_settings
 
 
@@ -239,13 +238,6 @@ def test_a_reduced_C_is_the_one_drawn_and_traced():
     assert "too large" in frame(board)["text"]["caution"]
     assert (frame(board)["values"]["case"] == 2).any()
     assert "too large" in frame(board, step=1)["text"]["caution"]
-
-
-def test_a_scene_survives_json():
-    scene = example(kernel="poly", panel="gap", selection="random").scene.with_pair(3, 4)
-    assert from_json(to_json(scene)) == scene
-    with pytest.raises(InputError, match="damaged"):
-        from_json(to_json(scene).replace('"poly"', "7"))
 
 
 def test_different_scenes_never_share_frames():

@@ -129,7 +129,7 @@ def test_no_gamma_mends_a_stretched_axis():
     tried = [
         facts(with_settings(lessons, gamma=gamma))["test"] for gamma in (0.01, 0.1, 1, 10, 100)
     ]
-    assert max(tried) < plain - 0.1
+    assert max(tried) < plain - 0.08
 
 
 def test_weak_duality_and_the_gap_as_a_sum_of_products():

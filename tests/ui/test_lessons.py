@@ -116,7 +116,11 @@ ATTEMPTS = {
     "1-street/match": {"narrow": nothing, "right": the_svms_line},
     "1-street/promote": {"not-one": nothing, "right": into_the_street},
     "1-street/from-w": {"half": typing("half_width"), "right": typing("width")},
-    "2-soft-margin/three-support": {"many": nothing, "few": setting(C=1e4), "right": setting(C=5)},
+    "2-soft-margin/three-support": {
+        "many": nothing,
+        "lazy": setting(C=1e4),
+        "right": setting(C=12),
+    },
     "2-soft-margin/slack": {"sign": typing("its_slack_without_y"), "right": typing("its_slack")},
     "2-soft-margin/right-but-paying": {
         "wrong-side": dragging((2.6, 0.4), (-2, 0)),

@@ -96,8 +96,7 @@ class Race(Working):
     def _traces(self, frame: Frame) -> dict[str, Trace]:
         scene, fit = frame.scene, frame.fit
         runs = {rule: replace(scene.run, selection=rule, chosen=()) for rule in SELECTIONS}
-        problem = scene.points, scene.model, fit.labels, fit.bound_share
-        return {rule: solving.trace(*problem, run) for rule, run in runs.items()}
+        return {rule: solving.trace_of(replace(scene, run=run), fit) for rule, run in runs.items()}
 
     def figures(self, frame: Frame) -> dict[str, Json]:
         runs, traces = self._traces(frame), []

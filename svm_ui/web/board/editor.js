@@ -1,8 +1,11 @@
 /** Reports the pointer in board units. What each tool does is in svm_ui/board/strokes.py. */
 
 import { find, newGesture } from "../live/dom.js";
+import { steerByKeys } from "./key-cursor.js";
 
 const REACH_PX = { mouse: 13, touch: 22 };
+const KEYBOARD = -1; // In place of a pointer's id.
+const DRAGGING_TOOLS = ["move", "spray", ""];
 
 export class Editor {
   /** @type {{pointer: number, gesture: string} | null} */ #stroke = null;
@@ -27,41 +30,65 @@ export class Editor {
     root.onkeydown = ({ key }) => {
       if (key === "Escape") this.#leavePairTool();
     };
-    const surface = plot.holder;
-    surface.addEventListener("pointerdown", (event) => this.#press(event));
-    surface.addEventListener("pointermove", (event) => this.#report("move", event));
-    surface.addEventListener("lostpointercapture", (event) => this.#release(event));
+    this.#followPointer(plot.holder);
+    this.#followKeys(find(root, ".board"));
+  }
+
+  /** @param {HTMLElement} surface */
+  #followPointer(surface) {
+    surface.addEventListener("pointerdown", (event) => {
+      if (event.button === 1) return;
+      surface.setPointerCapture(event.pointerId);
+      const reach = REACH_PX[event.pointerType === "touch" ? "touch" : "mouse"];
+      this.#press(event.pointerId, this.#plot.pixelOf(event), event.shiftKey || event.button === 2, reach);
+    });
+    surface.addEventListener("pointermove", (event) => {
+      if (this.#stroke) this.#report("move", event.pointerId, this.#plot.pixelOf(event));
+    });
+    surface.addEventListener("lostpointercapture", (event) => this.#release(event.pointerId));
     surface.oncontextmenu = () => false;
   }
 
-  /** @param {PointerEvent} event */
-  #press(event) {
-    const scale = this.#plot.scale;
-    if (this.#stroke || !scale || event.button === 1) return;
-    this.#plot.holder.setPointerCapture(event.pointerId);
-    this.#stroke = { pointer: event.pointerId, gesture: newGesture() };
-    const label = Number(this.#tools.label.value);
-    const isOtherClass = event.shiftKey || event.button === 2;
-    this.#report("press", event, {
-      tool: this.#tools.tool.value,
-      label: isOtherClass ? (label === 1 ? -1 : 1) : label,
-      reach: REACH_PX[event.pointerType === "touch" ? "touch" : "mouse"] / scale.x.perUnit,
+  /** @param {HTMLElement} board */
+  #followKeys(board) {
+    steerByKeys(board, find(board, ".key-cursor"), {
+      press: (pixel, isOtherClass) => {
+        this.#press(KEYBOARD, pixel, isOtherClass, REACH_PX.touch);
+        const holdsOn = DRAGGING_TOOLS.includes(this.#tools.tool.value);
+        if (!holdsOn) this.#release(KEYBOARD);
+        return holdsOn;
+      },
+      move: (pixel) => this.#report("move", KEYBOARD, pixel),
+      release: () => this.#release(KEYBOARD),
     });
   }
 
-  /** @param {PointerEvent} event */
-  #release(event) {
-    if (event.pointerId !== this.#stroke?.pointer) return;
+  /** @param {number} pointer @param {number[]} pixel @param {boolean} isOtherClass @param {number} reach */
+  #press(pointer, pixel, isOtherClass, reach) {
+    const scale = this.#plot.scale;
+    if (this.#stroke || !scale) return;
+    this.#stroke = { pointer, gesture: newGesture() };
+    const label = Number(this.#tools.label.value);
+    this.#report("press", pointer, pixel, {
+      tool: this.#tools.tool.value,
+      label: isOtherClass ? (label === 1 ? -1 : 1) : label,
+      reach: reach / scale.x.perUnit,
+    });
+  }
+
+  /** @param {number} pointer */
+  #release(pointer) {
+    if (pointer !== this.#stroke?.pointer) return;
     this.#send({ type: "release", gesture: this.#stroke.gesture });
     this.#stroke = null;
   }
 
-  /** @param {string} type @param {PointerEvent} event @param {object} [details] */
-  #report(type, event, details) {
-    if (event.pointerId !== this.#stroke?.pointer) return;
-    this.#send({ type, gesture: this.#stroke.gesture, at: this.#plot.dataAt(event), ...details });
+  /** @param {string} type @param {number} pointer @param {number[]} pixel @param {object} [details] */
+  #report(type, pointer, [x, y], details) {
+    const scale = this.#plot.scale;
+    if (pointer !== this.#stroke?.pointer || !scale) return;
+    this.#send({ type, gesture: this.#stroke.gesture, at: [scale.x.toData(x), scale.y.toData(y)], ...details });
     // Until the model answers, show that the gesture was felt.
-    const [x, y] = this.#plot.pixelOf(event);
     this.#echo.style.translate = `${x}px ${y}px`;
     this.#echo.hidden = false;
   }
@@ -75,8 +102,8 @@ export class Editor {
   settle(hasSteps) {
     this.#echo.hidden = true;
     if (!hasSteps) this.#leavePairTool();
-    const tools = [...this.#tools.tool];
-    const offered = tools.filter((tool) => !tool.closest("[hidden]") && (tool.value !== "pair" || tool.checked));
-    if (!offered.some((tool) => tool.checked)) offered[0]?.click();
+    const [tools, isOffered] = [[...this.#tools.tool], (/** @type {Element} */ tool) => !tool.closest("[hidden]")];
+    if (tools.some((tool) => tool.checked && isOffered(tool))) return;
+    tools.find((tool) => isOffered(tool) && tool.value !== "pair")?.click();
   }
 }

@@ -4,7 +4,16 @@ import { building } from "../live/dom.js";
 import { MOVES } from "./playback-bar.js";
 
 /** @type {Record<string, string>} */
-const PLAYBACK = { " ": "toggle", ArrowLeft: "back", ArrowRight: "forward", Home: "start", End: "end" };
+const PLAYBACK = {
+  " ": "toggle",
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  Home: "start",
+  End: "end",
+};
+
+/** What a presenter's clicker sends. @type {Record<string, string>} */
+const CLICKER = { PageUp: "back", PageDown: "forward" };
 
 const TAKES_TEXT = "input[type=text], textarea, [contenteditable], [data-testid=stDataFrame] *";
 const TAKES_SPACE = "button, summary, select, a, input[type=checkbox], [role^=menu] *";
@@ -46,7 +55,8 @@ export function listenToKeys(root, player, edit) {
   function playbackAction({ key, target }) {
     const element = /** @type {Element} */ (target);
     const isTaken = element !== clicked && element.matches(key === " " ? TAKES_SPACE : TAKES_ARROWS);
-    return player && key in PLAYBACK && !isTaken && (() => MOVES[PLAYBACK[key]](player));
+    const move = (!isTaken && PLAYBACK[key]) || (root.querySelector(".presenting") && CLICKER[key]);
+    return player && move && (() => MOVES[move](player));
   }
 
   document.addEventListener("keydown", onKey, options);

@@ -1,12 +1,14 @@
 /** The board is a painter (frame → screen), a player (which frame) and an editor (pointer → ops). */
 
 import { Controls, showHints } from "../live/controls.js";
-import { find } from "../live/dom.js";
+import { find, findAll } from "../live/dom.js";
 import { Editor } from "./editor.js";
 import { listenToKeys } from "./keys.js";
 import { Painter } from "./painter.js";
 import { connectPlaybackBar } from "./playback-bar.js";
 import { Player } from "./player.js";
+import { connectPresenter } from "./presenter.js";
+import { saveSnapshot } from "./snapshot.js";
 
 /** @type {import("../live/start.js").Connect} */
 export function connect(root, channel) {
@@ -16,7 +18,7 @@ export function connect(root, channel) {
     isBusy: () => channel.isWaitingFor("seek"),
   });
   const edit = (/** @type {import("../live/channel.js").Op} */ op) => {
-    if (!/^(panel|show_)/.test(op.name)) player.pause();
+    if (!/^(panel|show_|presenter)/.test(op.name)) player.pause();
     channel.send(op);
   };
   const controls = new Controls(root, edit);
@@ -29,10 +31,16 @@ export function connect(root, channel) {
   if (find(root, "[data-hint]")) showHints(root);
   listenToKeys(root, canPlay ? player : null, edit);
 
+  const present = find(root, "[data-presents]") && connectPresenter(root, edit);
+  for (const button of findAll(root, "button[data-picture]")) {
+    button.onclick = () => painter.latest && saveSnapshot(painter.latest, find(root, "canvas"), button.dataset.picture);
+  }
+
   return {
     update(name, value) {
       if (name === "film") player.load(value);
       if (name === "controls") controls.update(value);
+      if (name === "presenting") present(value);
     },
     settle() {
       controls.settle();

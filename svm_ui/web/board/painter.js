@@ -21,7 +21,7 @@ import { Shading } from "./shading.js";
  */
 
 export class Painter {
-  /** @type {Frame | null} */ #latest = null;
+  /** @type {Frame | null} */ latest = null;
   #paintNewest = newestOnly((/** @type {Frame} */ frame) => this.#paint(frame));
   #signal = building.signal;
   #root;
@@ -46,7 +46,7 @@ export class Painter {
 
   /** @param {Frame} frame */
   show(frame) {
-    if (frame !== this.#latest) this.#paintNewest((this.#latest = frame));
+    if (frame !== this.latest) this.#paintNewest((this.latest = frame));
   }
 
   /** @param {Frame} frame */

@@ -29,6 +29,9 @@ export function connectPlaybackBar(root, player) {
     player.stepsPerSecond = Number(speed.value);
     player.refresh();
   };
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    player.stepsPerSecond = Number((speed.value = "1"));
+  }
   player.onChange = () => {
     bar.toggleAttribute("disabled", !player.isPlayable);
     bar.classList.toggle("playing", player.isPlaying);

@@ -1,9 +1,10 @@
 /** Keeps a widget's state in the address's fragment, which no server or proxy ever sees. */
 
 const WRITE_AFTER_MS = 250; // Browsers limit how often history may change.
+const LAST_WRITTEN = "svm-lab address";
 
 export class Address {
-  #published = "";
+  /** @type {string | null} */ #published = null;
   #timer = 0;
   #root;
   #visit;
@@ -15,27 +16,31 @@ export class Address {
     addEventListener("hashchange", () => this.read());
   }
 
-  /** Report a fragment that did not come from us. Streamlit drops ours on a change of page. */
+  /**
+   * Report a fragment that someone else made. Our own is no news: after a reload, the tab's
+   * memento is at least as fresh. Streamlit drops it on a change of page, so write it again.
+   */
   read() {
-    const fragment = location.hash.slice(1);
     if (!this.#root.isConnected) return;
-    if (fragment && fragment !== this.#written) this.#visit((this.#written = fragment));
-    else this.publish(this.#published);
+    const fragment = location.hash.slice(1);
+    if (fragment && fragment !== sessionStorage.getItem(LAST_WRITTEN)) {
+      sessionStorage.setItem(LAST_WRITTEN, fragment);
+      this.#visit(fragment);
+    } else if (this.#published !== null) this.publish(this.#published);
   }
-
-  #written = "";
 
   /** @param {string} fragment */
   publish(fragment) {
     this.#published = fragment;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#write(), WRITE_AFTER_MS);
+    this.#timer = setTimeout(() => this.#write(fragment), WRITE_AFTER_MS);
   }
 
-  #write() {
+  /** @param {string} fragment */
+  #write(fragment) {
     if (!this.#root.isConnected) return;
-    const url = new URL(location.href);
-    url.hash = this.#written = this.#published;
+    const url = Object.assign(new URL(location.href), { hash: fragment });
+    sessionStorage.setItem(LAST_WRITTEN, fragment);
     if (url.href !== location.href) history.replaceState(history.state, "", url);
   }
 }

@@ -92,7 +92,7 @@ export class Channel {
 }
 
 /** Turn each {dtype, bdata} into a typed array, in place. @param {any} value @returns {any} */
-function decodeArrays(value) {
+export function decodeArrays(value) {
   if (value === null || typeof value !== "object") return value;
   if (value.bdata === undefined) {
     for (const key in value) value[key] = decodeArrays(value[key]);

@@ -70,7 +70,7 @@ export class Controls {
     }
     for (const button of findAll(this.#root, "[data-op]")) {
       // Only dimmed: a click that arrives before this state catches up must still count.
-      button.classList.toggle("idle", enabled[button.dataset.op] === false);
+      button.ariaDisabled = enabled[button.dataset.op] === false ? "true" : null;
     }
   }
 }

@@ -10,11 +10,11 @@ export function connectDialogs(root, send) {
     const name = button.dataset.opens;
     const dialog = find(root, `dialog[data-part=${name}]`);
     button.onclick = () => {
-      send({ type: "dialog", name });
+      send({ type: "dialog", name, page: location.origin + location.pathname });
       dialog.showModal();
     };
     dialog.onclose = () => send({ type: "dialog", name: "" });
-    find(dialog, "[data-closes]").onclick = () => dialog.close();
+    dialog.onclick = (/** @type {any} */ event) => void (event.target.closest("[data-closes]") && dialog.close());
   }
   for (const button of findAll(root, "[data-copies]")) button.onclick = () => copy(button);
   for (const form of findAll(root, "form")) {

@@ -13,6 +13,9 @@ export function usePlotly() {
   Plotly ??= /** @type {any} */ (window).Plotly;
 }
 
+/** @param {Figure} figure @param {object} options @returns {Promise<string>} A data URL. */
+export const toImage = (figure, options) => Plotly.toImage(coloured(figure), options);
+
 // Hover and zoom layers cost more than the drawing, and our own pointer code replaces them.
 const CONFIG = { staticPlot: true };
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };

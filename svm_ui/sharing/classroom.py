@@ -1,0 +1,46 @@
+"""The address at which other devices can reach this server, and a QR code for it."""
+
+import socket
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import psutil
+import segno
+from streamlit import config
+
+_OWN_COMPUTER = ("localhost", "127.0.0.1", "::1")
+_EVERYWHERE = ("0.0.0.0", "::")
+MOST_QR_CHARACTERS = 2000
+"""A denser code cannot be read from a projector."""
+
+
+def reachable_addresses(page: str) -> list[str]:
+    """The page's address as others must type it, the likeliest first. None if they cannot."""
+    url, listening = urlsplit(page), config.get_option("server.address") or _EVERYWHERE[0]
+    if listening in _EVERYWHERE:
+        is_local = url.hostname in (*_OWN_COMPUTER, *_EVERYWHERE, socket.gethostname().lower())
+        hosts = _network_addresses() if is_local else []
+        port = f":{url.port}" if url.port else ""
+        return [url._replace(netloc=host + port).geturl() for host in hosts] or [page] * (
+            not is_local
+        )
+    return [] if url.hostname in _OWN_COMPUTER else [page]
+
+
+def _network_addresses() -> list[str]:
+    """Home and campus networks go before 172.x, which is mostly containers."""
+    states = psutil.net_if_stats()
+    found = [
+        entry.address
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family == socket.AF_INET and name in states and states[name].isup
+    ]
+    usable = (a for a in found if not (ip_address(a).is_loopback or ip_address(a).is_link_local))
+    return sorted(usable, key=lambda address: (address.startswith("172."), address))
+
+
+def qr_code(link: str) -> str:
+    """As SVG, black on white in either theme."""
+    code = segno.make(link, error="l", micro=False, mask=0)  # Trying every mask is slow.
+    return code.svg_inline(omitsize=True, light="#fff", border=3)
