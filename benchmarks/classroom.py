@@ -11,6 +11,7 @@ import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from itertools import cycle, takewhile
 from typing import Any
 
 import numpy as np
@@ -119,12 +120,9 @@ async def searcher(url: str, until: float) -> int:
 
 async def bully(url: str, until: float) -> None:
     async with visiting(url) as client:
-        while time.time() < until:
-            for op in WORST:
-                seconds = await client.send(op, {"type": "downloaded"})
-                print(f"  the worst requests: {seconds:5.1f} s for {op}", flush=True)
-                if time.time() > until:
-                    return
+        requests = takewhile(lambda _: time.time() < until, cycle(WORST))
+        waits = [await client.send(op, {"type": "downloaded"}) for op in requests]
+    print(f"{len(waits)} of the worst requests took up to {max(waits):.1f} s each")
 
 
 async def watch_memory(until: float) -> list[int]:

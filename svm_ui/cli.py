@@ -1,12 +1,14 @@
 """The `svm-lab` command's arguments. The work is in svm_ui/commands."""
 
 import argparse
+import gc
 import io
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 
 def _port(text: str) -> int:
@@ -79,6 +81,16 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     return argparse.Namespace(command="train", words=rest, target=options.target)
 
 
+def _load(command: str) -> ModuleType:
+    """Imported late, so that --help is instant. Libraries make no garbage worth collecting."""
+    gc.disable()
+    try:
+        return import_module(f"svm_ui.commands.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parse(sys.argv[1:] if arguments is None else arguments)
     if options.command:
@@ -86,8 +98,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             sys.stdout.reconfigure(errors="backslashreplace")
         warnings.formatwarning = lambda message, *_, **__: f"svm-lab: warning: {message}\n"
     try:
-        # Imported late, so that --help is instant.
-        import_module(f"svm_ui.commands.{options.command or 'serve'}").run(options)
+        _load(options.command or "serve").run(options)
     except (ValueError, OSError) as error:
         sys.exit(f"svm-lab: {error}")
     except KeyboardInterrupt:

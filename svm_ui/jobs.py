@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from threading import RLock, main_thread
+from threading import RLock, Semaphore, Timer, main_thread
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
@@ -21,6 +21,7 @@ class Job(Generic[Result]):
     def __init__(self) -> None:
         self.progress: Any = None
         """Whatever the work last reported."""
+        self.has_started = False
         self.waiting: WeakSet[object] = WeakSet()
 
     def report(self, progress: Any) -> None:
@@ -31,13 +32,38 @@ class Job(Generic[Result]):
 
 
 class Pool:
-    """Runs a job or two at a time. Identical requests share a job until it ends."""
+    """Runs a job or two at a time. Identical requests share a job until it ends.
 
-    def __init__(self, most_queued: int, workers: int = 1) -> None:
-        self._worker = ThreadPoolExecutor(workers)
-        self._most_queued = most_queued
+    A job that outlasts its turn goes on in overtime, and gives up its place to the next.
+    """
+
+    OVERTIME_PLACES = 2
+
+    def __init__(self, most_queued: int, places: int = 1, turn: float = 15) -> None:
+        self._threads = ThreadPoolExecutor(places + self.OVERTIME_PLACES)
+        self._places, self._overtime = Semaphore(places), Semaphore(self.OVERTIME_PLACES)
+        self._most_queued, self._turn = most_queued, turn
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._lock = RLock()
+
+    def _run(self, work: Callable[[Job[Result]], Result], job: Job[Result]) -> Result:
+        held = [self._places]
+
+        def go_into_overtime() -> None:
+            if self._overtime.acquire(blocking=False):
+                held.pop().release()
+                held.append(self._overtime)
+
+        timer = Timer(self._turn, go_into_overtime)
+        self._places.acquire()
+        try:
+            job.has_started = True
+            timer.start()
+            return work(job)
+        finally:
+            timer.cancel()
+            timer.join()
+            held.pop().release()
 
     def join(
         self, key: Hashable, work: Callable[[Job[Result]], Result], who: object
@@ -53,7 +79,7 @@ class Pool:
                 raise InputError("The server is busy with other people's runs. Try again shortly.")
             job: Job[Result] = Job()
             job.waiting.add(who)
-            job.future = self._worker.submit(work, job)
+            job.future = self._threads.submit(self._run, work, job)
             self._jobs[key] = job
             return job
 
@@ -65,7 +91,7 @@ class Pool:
 
 
 # Short jobs have their own queue, so that a click never waits behind someone's search.
-SEARCHES, SHORT_JOBS = Pool(most_queued=16), Pool(most_queued=128, workers=2)
+SEARCHES, SHORT_JOBS = Pool(most_queued=16), Pool(most_queued=128, places=2, turn=2)
 SEARCH_THREADS = min(cpu_count(), 4)
 
 
@@ -91,7 +117,7 @@ class Errand(Generic[Result]):
 
     @property
     def is_queued(self) -> bool:
-        return bool(self.job and not (self.job.future.running() or self.is_done))
+        return bool(self.job and not self.job.has_started)
 
     @property
     def progress(self) -> Any:

@@ -87,8 +87,9 @@ def baseline(problem: Problem) -> tuple[float, float | None]:
 
 
 def _estimator(problem: Problem, kernel: str, **params: Any) -> Any:
-    Model = SVR if problem.choice.is_regression else SVC
-    return Model(kernel=kernel, coef0=float(kernel == "poly"), max_iter=MAX_STEPS, **params)
+    params |= {"kernel": kernel, "coef0": float(kernel == "poly"), "max_iter": MAX_STEPS}
+    # A tenth of ε is exact enough, and a further digit would nearly double the time.
+    return SVR(tol=0.01, **params) if problem.choice.is_regression else SVC(**params)
 
 
 def _training(problem: Problem) -> tuple[Floats, NDArray[Any]]:

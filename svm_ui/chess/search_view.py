@@ -41,7 +41,7 @@ def _measure(runs: Runs) -> str:
 
 def _status(runs: Runs, finished: int, total: int) -> str:
     if runs.search_job:
-        if runs.search_job.future.running() or finished:
+        if runs.search_job.has_started:
             return _("Solved {count} of {total} cells…", count=finished, total=total)
         return _("Waiting for another visitor's search to finish…")
     if runs.fit_job:

@@ -44,5 +44,13 @@ def test_the_queue_is_bounded(gate):
     with pytest.raises(InputError, match="busy"):
         pool.join("c", lambda job: None, visitor)
     pool.leave(queued, visitor)
-    assert queued.future.cancelled()
+    assert queued.is_abandoned()
     assert not pool.join("c", lambda job: None, visitor).future.done()
+
+
+def test_an_endless_job_does_not_hold_up_the_next():
+    pool, release, visitor = Pool(most_queued=4, turn=0.01), Event(), Event()
+    endless = pool.join("endless", lambda job: release.wait(30), visitor)
+    assert pool.join("next", lambda job: 7, visitor).future.result(30) == 7
+    assert not endless.future.done()
+    release.set()

@@ -84,7 +84,7 @@ def test_the_comparison_is_scikit_learns(name):
         cv = cross_val_score(model, X[train], y[train], cv=problem.folds, scoring=scoring).mean()
         expected = cv + (name != "wine"), model.fit(X[train], y[train]).score(X[test], y[test])
         trial = session.comparison[kernel]
-        assert (trial.cv_score, trial.test_score) == pytest.approx(expected, abs=5e-3)
+        assert (trial.cv_score, trial.test_score) == pytest.approx(expected, abs=0.01)
 
 
 def test_switching_standardisation_off_shows_its_worth():

@@ -78,7 +78,7 @@ def _collect(records: Iterable[list[str]], checkpoint: Callable[[], None]) -> li
     for number, record in enumerate(records, start=1):
         if number % 256 == 0:
             checkpoint()
-        cells = [cell.strip() for cell in record]
+        cells = list(map(str.strip, record))
         if any(cells):
             while len(cells) > max(width, SPARE) and not cells[-1]:
                 cells.pop()  # Spreadsheets pad rows out to the last cell ever touched.

@@ -37,8 +37,9 @@ def lay_out(rows: list[Row], delimiter: str, header: bool | None) -> Layout:
     kept = {row.number for row in body} | {head.number if head else 0}
     skipped = [row.number for row in rows if row.number not in kept]
     remark = Remark("Left out as titles, notes or totals: rows {rows}.", rows=listed(skipped))
-    padded = [Row(n, (cells + [""] * len(names))[: len(names)]) for n, cells in body]
-    return Layout(names, padded, head is not None, [remark] * bool(skipped))
+    for _, cells in body:
+        cells[len(names) :] = [""] * (len(names) - len(cells))  # Cut or pad.
+    return Layout(names, body, head is not None, [remark] * bool(skipped))
 
 
 def listed(numbers: list[int]) -> str:
@@ -51,7 +52,10 @@ def _filled(row: Row) -> int:
 
 def _reach(row: Row) -> int:
     """Up to its last cell with something in it."""
-    return next(k for k in range(len(row.cells), 0, -1) if row.cells[k - 1])
+    reach = len(row.cells)
+    while not row.cells[reach - 1]:
+        reach -= 1
+    return reach
 
 
 def _numeric_columns(rows: list[Row], width: int) -> set[int]:
@@ -141,7 +145,7 @@ def _counts_up(rows: list[Row], start: int, numeric: set[int]) -> bool:
 
 def _is_aside(row: Row, head: Row | None) -> bool:
     """A comment, or the header again where two files were joined."""
-    return bool(head and row.cells == head.cells) or bool(re.match(r"#( |$)", row.cells[0]))
+    return bool(head and row.cells == head.cells) or row.cells[0][:2] in ("#", "# ")
 
 
 def _without_footer(body: list[Row], numeric: set[int]) -> list[Row]:
