@@ -57,6 +57,8 @@ class Client:
             raise RuntimeError("An operation was not acknowledged.")
         for name, part in reply["parts"].items():
             self._have[name], self.parts[name] = part["digest"], part["value"]
+        if download := self.parts["download"]:
+            await self.send({"type": "downloaded", "offer": download["offer"]})
         return seconds
 
 
@@ -121,7 +123,7 @@ async def searcher(url: str, until: float) -> int:
 async def bully(url: str, until: float) -> None:
     async with visiting(url) as client:
         requests = takewhile(lambda _: time.time() < until, cycle(WORST))
-        waits = [await client.send(op, {"type": "downloaded"}) for op in requests]
+        waits = [await client.send(op) for op in requests]
     print(f"{len(waits)} of the worst requests took up to {max(waits):.1f} s each")
 
 

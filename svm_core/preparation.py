@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from sklearn.preprocessing import StandardScaler
 
 from svm_core.arrays import Bools, Floats
-from svm_core.errors import InputError
+from svm_core.errors import InputError, Remark
 from svm_core.formats.libsvm_data import exactly
 from svm_core.formats.source import excerpt
 from svm_core.formats.tables.limits import MAX_CELLS, MAX_FEATURES
@@ -87,3 +87,17 @@ def as_text(column: pd.Series) -> pd.Series:
     if is_numeric_dtype(column):
         return column.map(exactly, na_action="ignore").astype("str")
     return column
+
+
+def remarks_on_gaps(frame: pd.DataFrame) -> list[Remark]:
+    """What `encode` will fill in, if anything."""
+    gaps = int(frame.isna().sum().sum())
+    if not gaps:
+        return []
+    return [
+        Remark(
+            "Missing values filled in with the training rows' median or commonest "
+            "category: {count}.",
+            count=format(gaps, ","),
+        )
+    ]

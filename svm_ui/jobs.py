@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from threading import RLock, Semaphore, Timer, main_thread
+from threading import Event, RLock, Semaphore, Thread, main_thread
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
@@ -47,22 +47,24 @@ class Pool:
         self._lock = RLock()
 
     def _run(self, work: Callable[[Job[Result]], Result], job: Job[Result]) -> Result:
-        held = [self._places]
+        held, has_ended = [self._places], Event()
 
         def go_into_overtime() -> None:
-            if self._overtime.acquire(blocking=False):
-                held.pop().release()
-                held.append(self._overtime)
+            while not has_ended.wait(self._turn):
+                if self._overtime.acquire(blocking=False):
+                    held.pop().release()
+                    held.append(self._overtime)
+                    return
 
-        timer = Timer(self._turn, go_into_overtime)
+        timekeeper = Thread(target=go_into_overtime)
         self._places.acquire()
         try:
             job.has_started = True
-            timer.start()
+            timekeeper.start()
             return work(job)
         finally:
-            timer.cancel()
-            timer.join()
+            has_ended.set()
+            timekeeper.join()
             held.pop().release()
 
     def join(

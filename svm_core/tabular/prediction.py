@@ -14,7 +14,7 @@ from svm_core.formats.bundle import Bundle
 from svm_core.formats.source import excerpt
 from svm_core.formats.tables.reader import Table
 from svm_core.formats.tables.values import is_number
-from svm_core.preparation import as_text, encode
+from svm_core.preparation import as_text, encode, remarks_on_gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,15 +92,7 @@ def _as_numbers(column: pd.Series, rows: Ints) -> pd.Series:
 
 
 def _remarks(bundle: Bundle, matched: pd.DataFrame) -> list[Remark]:
-    remarks = []
-    if gaps := int(matched.isna().sum().sum()):
-        remarks.append(
-            Remark(
-                "Missing values filled in with the training rows' median or commonest "
-                "category: {count}.",
-                count=format(gaps, ","),
-            )
-        )
+    remarks = remarks_on_gaps(matched)
     for feature in bundle.features:
         if feature.categories:
             seen = as_text(matched[feature.name].dropna())

@@ -17,7 +17,7 @@ from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.source import excerpt
 from svm_core.formats.tables.limits import MAX_CLASSES
 from svm_core.formats.tables.reader import Table
-from svm_core.preparation import Feature, Scaling, as_text, encode
+from svm_core.preparation import Feature, Scaling, as_text, encode, remarks_on_gaps
 from svm_core.tabular.guess import Choice
 
 FOLDS = 5
@@ -163,15 +163,7 @@ class Problem:
     @cached_property
     def remarks(self) -> list[Remark]:
         """What was done to the rows, for their owner to check."""
-        frame, found = self.table.frame.iloc[self.labelled], []
-        if gaps := int(frame[list(self.choice.features)].isna().sum().sum()):
-            found.append(
-                Remark(
-                    "Missing values filled in with the training rows' median or commonest "
-                    "category: {count}.",
-                    count=format(gaps, ","),
-                )
-            )
+        found = remarks_on_gaps(self.table.frame.iloc[self.labelled][list(self.choice.features)])
         if self.choice.is_regression:
             return found
         if self.choice.merge_case and self.spellings:

@@ -84,19 +84,22 @@ class Export:
         scene, model = self.scene, self.scene.model
         unpack, data, report = _USES[model.task]
         cells = [f"{list(row[: 2 + (model.task == 'classify')])}," for row in scene.points.rows]
+        arguments = self._arguments()
         folds = min(5, *(int((scene.points.y == label).sum()) for label in scene.points.labels))
         calibrates = self._has_probability and folds >= 2
+        calibration = _CALIBRATION.format(folds=folds, machine=model.machine.__name__)
         return _SCRIPT.format(
-            imports="from sklearn.calibration import CalibratedClassifierCV\n" * calibrates,
+            imports="from sklearn.calibration import CalibratedClassifierCV\n"
+            if calibrates
+            else "",
             machine=model.machine.__name__,
             points="\n".join("    " + " ".join(cells[k : k + 2]) for k in range(0, len(cells), 2)),
             unpack=unpack,
             kernel="" if model.has_plain_kernel else f"\n\n{kernel_source(model)}\n\n",
-            arguments=", ".join(self._arguments()),
+            arguments=", ".join(arguments),
             data=data,
             report=report,
-            calibration=_CALIBRATION.format(folds=folds, machine=model.machine.__name__)
-            * calibrates,
+            calibration=calibration if calibrates else "",
         )
 
     def _arguments(self) -> list[str]:

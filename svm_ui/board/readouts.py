@@ -20,7 +20,7 @@ def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[
     texts = {
         "width": number(None if is_flat else readings.width),
         "support": str(np.count_nonzero(readings.pulls)),
-        "support-note": _("({count} at {C})", count=at_limit, C=notation.limit) * bool(at_limit),
+        "support-note": _("({count} at {C})", count=at_limit, C=notation.limit) if at_limit else "",
         "slack": number(readings.slack.sum()),
         "train": show(quality(scene, fit, readings, scene.points)) if takes_sides else DASH,
         "test": show(quality(scene, fit, readings, scene.test_points)) if takes_sides else DASH,

@@ -34,7 +34,8 @@ def run(options: Namespace) -> None:
         if bundle and (is_table or not _takes_plain_rows(bundle)):
             output, said = tables.predict(bundle, load_table(content), options.output, options.b)
             write_whole(options.output, output)
-            print(*said * (not options.q), sep="\n", end="\n" * (not options.q))
+            if not options.q:
+                print(*said, sep="\n")
             return
         if is_table:
             raise InputError(

@@ -25,7 +25,8 @@ class Widget(ABC):
     _refusal: dict[str, object] | None = None
     _rendered: tuple[object, Json] = (None, {})
     _handover: Scene | None = None
-    _download: dict[str, str] | None = None
+    _download: Json | None = None
+    _offers = 0
 
     @abstractmethod
     def apply(self, op: Op) -> None:
@@ -61,14 +62,19 @@ class Widget(ABC):
     def offer(self, name: str, content: str | bytes) -> None:
         """Have the browser save a file."""
         raw = content.encode() if isinstance(content, str) else content
-        self._download = {"name": name, "base64": base64.b64encode(raw).decode()}
+        self._offers += 1  # The number tells a repeat from the file that was just saved.
+        self._download = {
+            "offer": self._offers,
+            "name": name,
+            "base64": base64.b64encode(raw).decode(),
+        }
 
     def has_just_refused(self, op: Op) -> bool:
         """Whether the operation before this one was refused."""
         return self._refusal is not None and self._refusal["op"] == op["n"] - 1
 
     def handle(self, op: Op) -> None:
-        if op["type"] == "downloaded":
+        if op["type"] == "downloaded" and op["offer"] == self._offers:
             self._download = None
         if op["type"] in ("set", "press", "dialog", "go") or "text" in op or "base64" in op:
             self._refusal = None

@@ -107,7 +107,7 @@ def _status(session: Session, finished: int, total: int) -> str:
     if "fit" in session.tasks:
         return _("Training and testing…")
     if finished < total:
-        return _("Cancelled after {count} cells.", count=finished) * bool(finished)
+        return _("Cancelled after {count} cells.", count=finished) if finished else ""
     return _(
         "The best of {total} cells scores {score}.",
         total=total,
@@ -120,9 +120,9 @@ def result(session: Session, panel: RocPanel | None) -> Json:
     if trial is None:
         return {"figures": {}}
     model, names = trial.model, trial.problem.class_names
-    settings = f"C = {number(model.C)}" + f", γ = {number(model.gamma_)}" * (
-        model.kernel != "linear"
-    )
+    settings = f"C = {number(model.C)}"
+    if model.kernel != "linear":
+        settings += f", γ = {number(model.gamma_)}"
     text = {
         "model": _(
             "{kernel} kernel, {settings}, with {support} support vectors.",

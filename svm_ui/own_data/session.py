@@ -89,36 +89,55 @@ class Session:
         self._start("read", lambda job: _read(name, content, header, job), self.adopt)
 
     def adopt(self, loaded: Loaded) -> None:
-        self._make_room(loaded)
+        is_read_again = loaded.content and self.loaded and self.loaded.content is loaded.content
+        self._hold(loaded=loaded, second=self.second if is_read_again else None)
         self.troubles.pop("read", None)
-        self.loaded, self.second = loaded, None
         self.guess()
 
     @property
     def _cells(self) -> int:
-        return sum(one.table.frame.size for one in (self.loaded, self.second) if one)
+        tables = sum(one.table.frame.size for one in (self.loaded, self.second) if one)
+        return tables + (self.saved_model[1].model.vectors.size if self.saved_model else 0)
 
-    def _make_room(self, wanted: Loaded) -> None:
-        """Within what all visitors may hold. The tables of closed tabs go first."""
+    def _hold(self, **files: Any) -> None:
+        """Keep these, if all visitors' files fit together. Those of closed tabs go first."""
         with _HOLDERS_LOCK:
             others = [other for other in _HOLDERS if other is not self]
-            excess = (
-                sum(other._cells for other in others) + wanted.table.frame.size - MAX_HELD_CELLS
-            )
+            wanted = replace(self, **files)._cells
+            excess = sum(other._cells for other in others) + wanted - MAX_HELD_CELLS
             for other in others:
                 if excess > 0 and other.is_deserted:
                     excess -= other._cells
-                    vars(other).update(vars(Session()))
+                    other._clear()
             if excess > 0:
                 raise InputError("The server's memory is full of other people's tables. Try later.")
+            vars(self).update(files)
             _HOLDERS.add(self)
+
+    def _clear(self) -> None:
+        vars(self).update(vars(Session()))
 
     def guess(self, target: str | None = None, is_regression: bool | None = None) -> None:
         assert self.loaded
         frame = self.loaded.table.frame
         choice = guess_choice(frame, target, is_regression)
+        if self.problem and self.problem.table is self.loaded.table:
+            choice = self._with_own_choices(choice, self.problem)
         self.left_out = reasons_to_leave_out(frame, choice.target, choice.is_regression)
         self.choose(choice)
+
+    def _with_own_choices(self, guessed: Choice, before: Problem) -> Choice:
+        """A new target or task changes what was guessed, and not what the visitor chose."""
+        columns, chosen = before.table.frame.columns, set(before.choice.features)
+        ticked = chosen & self.left_out.keys()
+        unticked = set(columns) - chosen - self.left_out.keys() - {before.choice.target}
+        used = (set(guessed.features) | ticked) - unticked - {guessed.target}
+        return replace(
+            before.choice,
+            target=guessed.target,
+            is_regression=guessed.is_regression,
+            features=tuple(name for name in columns if name in used),
+        )
 
     def choose(self, choice: Choice) -> None:
         assert self.loaded
@@ -189,11 +208,20 @@ class Session:
 
     def read_second(self, name: str, content: bytes) -> None:
         def finish(loaded: Loaded) -> None:
-            self._make_room(loaded)
-            self.second = loaded
+            self._hold(second=loaded)
             self.predict()
 
         self._start("read-second", lambda job: _read(name, content, None, job), finish)
+
+    def forget_second(self) -> None:
+        self.cancel("read-second")
+        self.troubles.pop("read-second", None)
+        self.second = None
+        self.predict()
+
+    def use_saved_model(self, saved: tuple[str, Bundle] | None) -> None:
+        self._hold(saved_model=saved)
+        self.predict()
 
     def predict(self) -> None:
         """A second file's rows, or else those of the first that have no target."""

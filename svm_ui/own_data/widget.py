@@ -75,11 +75,11 @@ class YourData(Widget):
             case "upload-second":
                 session.read_second(op["name"], uploaded(op))
             case "load-model":
-                session.saved_model = op["name"], read_bundle(uploaded(op))
-                session.predict()
-            case "forget-model" | "forget-second":
-                setattr(session, "saved_model" if op["type"] == "forget-model" else "second", None)
-                session.predict()
+                session.use_saved_model((op["name"], read_bundle(uploaded(op))))
+            case "forget-model":
+                session.use_saved_model(None)
+            case "forget-second":
+                session.forget_second()
 
     def _give_out(self, op: Op) -> None:
         predictions, bundle = self.session.predictions, self.session.bundle

@@ -15,16 +15,14 @@ MOST_QR_CHARACTERS = 2000
 
 
 def reachable_addresses(page: str) -> list[str]:
-    """The page's address as others must type it, the likeliest first. None if they cannot."""
+    """The page's address as others must type it, the likeliest first. Empty if they cannot."""
     url, listening = urlsplit(page), config.get_option("server.address") or _EVERYWHERE[0]
-    if listening in _EVERYWHERE:
-        is_local = url.hostname in (*_OWN_COMPUTER, *_EVERYWHERE, socket.gethostname().lower())
-        hosts = _network_addresses() if is_local else []
-        port = f":{url.port}" if url.port else ""
-        return [url._replace(netloc=host + port).geturl() for host in hosts] or [page] * (
-            not is_local
-        )
-    return [] if url.hostname in _OWN_COMPUTER else [page]
+    if listening not in _EVERYWHERE:
+        return [] if url.hostname in _OWN_COMPUTER else [page]
+    if url.hostname not in (*_OWN_COMPUTER, *_EVERYWHERE, socket.gethostname().lower()):
+        return [page]
+    port = f":{url.port}" if url.port else ""
+    return [url._replace(netloc=host + port).geturl() for host in _network_addresses()]
 
 
 def _network_addresses() -> list[str]:

@@ -21,9 +21,8 @@ def points_csv(scene: Scene, solved: Solved, frame: Frame | None) -> bytes:
         if scene.model.task == "classify":
             columns["class"] = [_name(scene, scene.points.rows[row].label) for row in rows]
         if len(solved.fits) > 1:
-            columns["pair"] = " vs ".join(str(_name(scene, label)) for label in fit.labels).join(
-                "()"
-            )
+            first, second = (_name(scene, label) for label in fit.labels)
+            columns["pair"] = f"({first} vs {second})"
         columns["alpha"] = readings.alpha[:count]
         if scene.model.task == "regress":
             columns["alpha_star"] = readings.alpha[count:]

@@ -55,8 +55,9 @@ class TuningMap(Widget):
         self._view = VIEW.default
         self._own: dict[str, Any] = {}
         """The settings changed here, which the Playground does not see unless they are sent."""
+        self._borrowed = playground.widget.scene.model
         self._cell: tuple[int, int] | None = None
-        self._errand: Errand[list[Survey]] = Errand(SHORT_JOBS)
+        self._errands = {view: Errand[list[Survey]](SHORT_JOBS) for view in VIEW.choices}
         self._surveyed: Survey | None = None
         self._walls: dict[str, Json] = {}
 
@@ -65,7 +66,18 @@ class TuningMap(Widget):
         scene = self._playground.widget.scene
         return replace(scene, model=plain_model(scene.model, **self._own)).restarted()
 
+    @property
+    def _errand(self) -> Errand[list[Survey]]:
+        return self._errands[self._view]
+
+    def _follow_playground(self) -> None:
+        """A setting changed there since it was changed here is the later wish."""
+        before, now = self._borrowed, self._playground.widget.scene.model
+        self._own = {k: v for k, v in self._own.items() if getattr(before, k) == getattr(now, k)}
+        self._borrowed = now
+
     def apply(self, op: Op) -> None:
+        self._follow_playground()
         match op["type"]:
             case "set" if op["name"] == "view":
                 self._view = VIEW.parse(op["value"])
@@ -95,12 +107,14 @@ class TuningMap(Widget):
         self._playground.restore_once(memento)
 
     def desert(self) -> None:
-        self._errand.cancel()
+        for errand in self._errands.values():
+            errand.cancel()
 
     def markup(self) -> str:
         return markup.render("tuning.html", view=VIEW, parameters=PARAMETERS, shared=_SHARED)
 
     def display(self) -> Json:
+        self._follow_playground()
         scene = self._scene
         model = scene.model
         if self._view == "wall":  # It does not depend on the settings that it varies.
@@ -151,7 +165,7 @@ class TuningMap(Widget):
         is_regression = self._scene.model.task == "regress"
         method = _(
             "{measure} on the Playground's {count} points, in {folds} folds.",
-            measure="R²" if is_regression else _("Accuracy"),
+            measure="R² (%)" if is_regression else _("Accuracy"),
             count=format(len(self._scene.points), ","),
             folds=found.folds,
         )

@@ -203,3 +203,13 @@ def test_every_end_of_every_slider_gives_a_frame(kernel, settings, names):
             assert "nan" not in " ".join(shown["text"].values()).lower()
             assert shown["text"]["caution"] or shown["text"]["support"].isdigit()
             assert json.loads(encode(shown))["points"] == 18
+
+
+@pytest.mark.parametrize("task", ["classify", "regress", "novelty"])
+@pytest.mark.parametrize("what", ["script", "data", "model", "run", "points", "steps"])
+def test_an_empty_board_has_nothing_to_export_and_says_so(task, what):
+    board = example(task=task)
+    send(board, "clear")
+    send(board, "dialog", name="take")
+    send(board, f"download-{what}")
+    assert board.parts()["refusal"]["text"] and board.parts()["download"] is None

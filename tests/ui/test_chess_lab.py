@@ -46,7 +46,9 @@ def test_the_downloads_are_what_the_page_shows(lab):
     assert (len(grid), len(test)) == (231, 27_056)
     assert f"{grid['cv_accuracy'].max():.2%}" in lab.parts()["search"]["text"]["status"]
     assert text["test-accuracy"] == f"{(np.sign(test['score']) == test['label']).mean():.2%}"
-    assert send(lab, "downloaded")["download"] is None
+    offer = lab.parts()["download"]["offer"]
+    assert send(lab, "downloaded", offer=offer - 1)["download"]["offer"] == offer
+    assert send(lab, "downloaded", offer=offer)["download"] is None
 
 
 def test_a_cell_trains_on_the_rows_it_was_scored_on(lab):

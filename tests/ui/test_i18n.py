@@ -10,7 +10,7 @@ from svm_ui.locale.extract import extract
 from svm_ui.parameters import PARAMETERS
 from svm_ui.scene import Scene, Source
 
-NOTATION = {"exp", "tanh", "coef", "degree", "LIBSVM", "scikit", "learn"}
+NOTATION = {"exp", "tanh", "coef", "degree", "LIBSVM", "scikit", "learn", "PNG", "SVG"}
 
 
 def catalogued():

@@ -1,3 +1,4 @@
+import time
 from threading import Event
 
 import pytest
@@ -54,3 +55,11 @@ def test_an_endless_job_does_not_hold_up_the_next():
     assert pool.join("next", lambda job: 7, visitor).future.result(30) == 7
     assert not endless.future.done()
     release.set()
+
+
+def test_a_long_job_goes_into_overtime_as_soon_as_there_is_room(gate):
+    pool, early, visitor = Pool(most_queued=8, turn=0.01), Event(), Visitor()
+    for key in range(Pool.OVERTIME_PLACES):
+        pool.join(key, lambda job: early.wait(30), visitor)
+    pool.join("late", lambda job: (time.sleep(0.1), early.set(), gate.wait(30)), visitor)
+    assert pool.join("next", lambda job: 7, visitor).future.result(20) == 7

@@ -72,3 +72,17 @@ def test_both_views_work_for_other_tasks(settings):
 )
 def test_points_that_cannot_be_scored_are_explained(board, cause):
     assert cause in settled(TuningMap(Channel(board())))["page"]["text"]["trouble"]
+
+
+def test_the_cell_outlasts_the_other_view_and_the_playgrounds_later_setting_wins():
+    board = example()
+    tuning, _ = surveyed(board)
+    send(tuning, "cell", figure="wall", at=[6, 0])
+    chosen = settled(tuning)["page"]["text"]["chosen"]
+    for name, value in (("view", "kernels"), ("C", 100), ("gamma", 3), ("view", "wall")):
+        send(tuning, "set", name=name, value=value)
+        settled(tuning)
+    send(board, "set", name="C", value=0.5)
+    parts = settled(tuning)
+    assert parts["page"]["text"]["chosen"] == chosen
+    assert [parts["controls"]["values"][name] for name in ("C", "gamma")] == [0.5, 3]

@@ -2,6 +2,7 @@
 
 import io
 from base64 import b64decode, b64encode
+from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from svm_core.tabular.guess import guess_choice
 from svm_ui.board.playground import Playground
 from svm_ui.cli import main
 from svm_ui.live.channel import encode
+from svm_ui.own_data import session
 from svm_ui.own_data.widget import YourData
 from tests.ui import driving
 
@@ -178,6 +180,37 @@ def test_a_saved_model_predicts_a_second_file_identically(target):
     assert download(later, "csv") == download(page, "csv")
     parts = upload(later, second.drop(columns="B"), "upload-second")
     assert "lacks: b" in parts["predict"]["text"]["trouble"]
+
+
+def test_a_new_target_keeps_the_visitors_own_choices():
+    page = opened(blobs(c=np.arange(60) % 7 / 3, same=1))
+    for name, value in {"seed": 7, "standardise": False, "use-1": False, "use-3": True}.items():
+        send(page, "set", name=name, value=value)
+    send(page, "set", name="target", value=0)
+    choice = page.session.problem.choice
+    assert (choice.seed, choice.standardise, choice.is_regression) == (7, False, True)
+    assert choice.features == ("c", "same", "label")
+
+
+def test_the_second_file_outlasts_a_change_of_header_and_its_error_does_not_outlast_it():
+    page = opened(blobs())
+    upload(page, blobs(10), "upload-second")
+    send(page, "set", name="header", value=True)
+    assert len(page.session.predictions.frame) == 10
+    assert upload(page, b"a,b\n1,x\n1,2,3\n2,y\n", "upload-second")["predict"]["text"]["trouble"]
+    assert not send(page, "forget-second")["predict"]["text"]["trouble"]
+
+
+def test_all_of_a_visitors_files_count_toward_the_servers_limit(monkeypatch):
+    monkeypatch.setattr(session, "_HOLDERS", WeakSet())
+    monkeypatch.setattr(session, "MAX_HELD_CELLS", 200)
+    page = opened(blobs())
+    assert "memory is full" in upload(page, blobs(), "upload-second")["predict"]["text"]["trouble"]
+    assert (
+        "memory is full" in upload(page, download(page, "model"), "load-model")["refusal"]["text"]
+    )
+    page.desert()
+    assert opened(blobs()).session.trial and page.session.loaded is None
 
 
 def test_a_bad_file_loses_nothing():

@@ -43,7 +43,8 @@ def lay_out(rows: list[Row], delimiter: str, header: bool | None) -> Layout:
 
 
 def listed(numbers: list[int]) -> str:
-    return ", ".join(map(str, numbers[:8])) + f" … ({len(numbers)})" * (len(numbers) > 8)
+    first = ", ".join(map(str, numbers[:8]))
+    return f"{first} … ({len(numbers)})" if len(numbers) > 8 else first
 
 
 def _filled(row: Row) -> int:

@@ -92,7 +92,7 @@ class LiveWidget {
     }
     if (changed.download) {
       save(changed.download.name, bytesOf(changed.download.base64));
-      this.#channel.send({ type: "downloaded" });
+      this.#channel.send({ type: "downloaded", offer: changed.download.offer });
     }
     const isKept = this.#view && !changed.markup;
     const view = isKept ? /** @type {View} */ (this.#view) : this.#build(isSameMarkup);
