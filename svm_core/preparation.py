@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from sklearn.preprocessing import StandardScaler
 
-from svm_core.arrays import Bools, Floats
+from svm_core.arrays import Bools, Floats, Ints
 from svm_core.errors import InputError, Remark
 from svm_core.formats.libsvm_data import exactly
 from svm_core.formats.source import excerpt
@@ -56,18 +56,39 @@ class Feature:
         known, name = column.dropna(), str(column.name)
         if is_numeric_dtype(column):
             return cls(name, float(known.median()) if len(known) else 0.0)
+        if is_mostly_blank(column):
+            known = column.fillna("")
         categories = tuple(sorted(known.unique())) or ("",)
         return cls(name, str(known.mode().iloc[0]) if len(known) else "", categories)
 
     def encode(self, column: pd.Series) -> Floats:
         if not self.categories:
             return np.asarray(column.fillna(self.fill), dtype=np.float64)[:, None]
-        positions = pd.Index(self.categories).get_indexer(as_text(column).fillna(self.fill))
-        return np.asarray(positions[:, None] == np.arange(self.width), dtype=np.float64)
+        return np.asarray(self.positions(column)[:, None] == np.arange(self.width), np.float64)
+
+    def positions(self, column: pd.Series) -> Ints:
+        """Among the categories, or −1. Another file may spell one as True for TRUE, or 1 for 01."""
+        exact = {name: k for k, name in enumerate(self.categories)}
+        loose = {_plainly(name): k for name, k in exact.items()}
+        codes, names = pd.factorize(as_text(column).fillna(self.fill))
+        found = [exact.get(name, loose.get(_plainly(name), -1)) for name in names]
+        return np.asarray(np.take(found, codes), dtype=np.int64)
 
     @property
     def width(self) -> int:
         return len(self.categories) or 1
+
+
+def _plainly(name: str) -> str:
+    try:
+        return exactly(float(name))
+    except ValueError:
+        return name.casefold()
+
+
+def is_mostly_blank(column: pd.Series) -> bool:
+    """In such text, as in a column of Y or nothing, a blank is a category of its own."""
+    return not is_numeric_dtype(column) and bool(column.isna().mean() > 0.5)
 
 
 def encode(features: Sequence[Feature], frame: pd.DataFrame) -> Floats:

@@ -51,7 +51,7 @@ GALLERY = {
     ),
     "units": Demonstration(
         N_("Unequal units"),
-        N_("The kernel sees x₁ stretched 30 times, and all but ignores x₂. Standardise first."),
+        N_("With x₁ stretched 30 times, the kernel ignores x₂. Undo that under More settings."),
         {"dataset": "circles", "gamma": 0.05, "C": 10, "stretch": 30, "show_support": False},
     ),
     "zigzag": Demonstration(

@@ -92,8 +92,10 @@ class Pool:
                 job.future.cancel()
 
 
-# Short jobs have their own queue, so that a click never waits behind someone's search.
-SEARCHES, SHORT_JOBS = Pool(most_queued=16), Pool(most_queued=128, places=2, turn=2)
+# Each size of job has its own queue, so that a click never waits behind someone's long work.
+SHORT_JOBS = Pool(most_queued=128, places=2, turn=2)
+LARGE_FITS = Pool(most_queued=64, turn=2)
+SEARCHES = Pool(most_queued=16)
 SEARCH_THREADS = min(cpu_count(), 4)
 
 

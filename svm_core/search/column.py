@@ -44,31 +44,53 @@ def _path(
     """One part of one fold as C rises: f at the held-out rows, and whether it converged."""
     weights, last_C, scores = fold.weights[part.rows], 0.0, np.empty(0)
     last: Trained | None = None
+    # Rows that cannot be kept for the next pair are best computed only as far as this pair needs.
+    is_apart = 3 * len(part.rows) <= len(gram) and not gram.can_keep_all_rows
     for C in Cs:
         # With an indefinite kernel, a warm start would end at another optimum than `fit`.
         warm = last if last and last.solution.converged and not gram.is_indefinite else None
         if not (warm and _is_optimal_for_larger_C(warm)):
-            formulation = _within(model.formulate(part.targets, C * weights), part, len(gram))
+            formulation = model.formulate(part.targets, C * weights)
             guess = _guess(warm, formulation, C / last_C) if warm else None
-            last, last_C = train(formulation, gram, effort, guess), C
-            scores = _held_out_scores(last, gram, part, fold)
+            solve = _solve_apart if is_apart else _solve_within
+            (last, scores), last_C = solve(formulation, gram, part, fold, effort, guess), C
         yield scores, bool(last and last.solution.converged)
 
 
-def _within(formulation: Formulation, part: Part, count: int) -> Formulation:
-    """The same problem, on the kernel matrix of all `count` rows."""
-    if formulation.count == count:
-        return formulation
-    problem = replace(formulation.problem, rows=part.rows[formulation.problem.rows])
-    return replace(formulation, problem=problem, count=count)
-
-
-def _held_out_scores(trained: Trained, gram: Gram, part: Part, fold: Fold) -> Floats:
+def _solve_within(
+    formulation: Formulation,
+    gram: Gram,
+    part: Part,
+    fold: Fold,
+    effort: Effort,
+    guess: Guess | None,
+) -> tuple[Trained, Floats]:
+    """On the kernel matrix of all rows, which every part shares."""
     if len(part.rows) == len(gram):
-        return trained.scores()[fold.test]
+        trained = train(formulation, gram, effort, guess)
+        return trained, trained.scores()[fold.test]
+    problem = replace(formulation.problem, rows=part.rows[formulation.problem.rows])
+    trained = train(replace(formulation, problem=problem, count=len(gram)), gram, effort, guess)
     coef, b, _ = trained.function  # Rows of the other classes vote too, and have no errors.
     support = coef.nonzero()[0]
-    return gram.times(support, coef[support])[fold.test] + b
+    return trained, gram.times(support, coef[support])[fold.test] + b
+
+
+def _solve_apart(
+    formulation: Formulation,
+    gram: Gram,
+    part: Part,
+    fold: Fold,
+    effort: Effort,
+    guess: Guess | None,
+) -> tuple[Trained, Floats]:
+    """On the part's own kernel matrix."""
+    own = gram.among(part.rows)
+    trained = train(formulation, own, effort, guess)
+    gram.inherit_memory(own)
+    coef, b, _ = trained.function
+    support = coef.nonzero()[0]
+    return trained, gram.kernel.expand(gram.X[fold.test], own.X[support], coef[support]) + b
 
 
 def _is_optimal_for_larger_C(trained: Trained) -> bool:

@@ -65,6 +65,11 @@ class Gram:
         return np.sqrt(np.maximum(diagonal, max(least, 1e-60)))
 
     @property
+    def can_keep_all_rows(self) -> bool:
+        """In single precision."""
+        return len(self) <= self.largest_block * math.sqrt(2)
+
+    @property
     def has_whole(self) -> bool:
         """Whether `whole` is cheap, and known to be positive semi-definite."""
         return len(self) <= WHOLE_ROWS and len(self) ** 2 <= self._values and self.kernel.is_mercer

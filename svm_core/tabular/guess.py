@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from svm_core.errors import InputError, Remark
 from svm_core.formats.source import excerpt
 from svm_core.formats.tables.limits import MAX_CLASSES
-from svm_core.preparation import as_text
+from svm_core.preparation import as_text, is_mostly_blank
 
 # From the most telling to the least.
 _TARGET_NAMES = (
@@ -50,20 +50,18 @@ def guess_choice(
 
 
 def guess_target(frame: pd.DataFrame) -> str:
-    """By its name; else one whose last rows are left open; else the last that can be a target."""
-    usable = [name for name in frame.columns[::-1] if frame[name].nunique() > 1]
-    for pattern in _TARGET_NAMES:
-        for name in usable:
-            is_coordinate = name.lower() == "y" and name != usable[0] and {"x", "X"} & set(usable)
+    """By its name, and by last rows that are left open; else the last that can be a target."""
+    varying = [name for name in frame.columns[::-1] if frame[name].nunique() > 1]
+    usable = [n for n in varying if not _identifies(frame[n]) and frame[n].notna().mean() > 0.2]
+    open_ended = [name for name in usable if _has_open_end(frame[name])]
+    for rank, pattern in enumerate(_TARGET_NAMES):
+        for name in open_ended if rank and open_ended else varying:
+            is_coordinate = name.lower() == "y" and name != varying[0] and {"x", "X"} & set(varying)
             if re.fullmatch(pattern, name, re.IGNORECASE) and not is_coordinate:
                 return str(name)
-    usable = [name for name in usable if not _identifies(frame[name])] or [frame.columns[-1]]
-    open_ended = [name for name in usable if _has_open_end(frame[name])]
-    first = frame.columns[0]
-    is_first = (
-        first in usable and _is_quantity(frame[usable[0]]) and not is_numeric_dtype(frame[first])
-    )
-    return str(open_ended[0] if open_ended else first if is_first else usable[0])
+    first, last = frame.columns[0], (usable or [frame.columns[-1]])[0]
+    is_first = first in usable and _is_quantity(frame[last]) and not is_numeric_dtype(frame[first])
+    return str(open_ended[0] if open_ended else first if is_first else last)
 
 
 def _has_open_end(column: pd.Series) -> bool:
@@ -85,13 +83,21 @@ def reasons_to_leave_out(
     labelled, reasons = frame[frame[target].notna()], {}
     classes = None if is_regression else pd.factorize(as_text(labelled[target]).str.casefold())[0]
     for name in frame.columns.drop(target):
-        if labelled[name].nunique() <= 1:
+        if labelled[name].nunique(dropna=not is_mostly_blank(labelled[name])) <= 1:
             reasons[name] = Remark("never varies")
         elif _identifies(frame[name]):
             reasons[name] = Remark("only names the rows")
         elif _gives_away(labelled[name], labelled[target], classes):
             reasons[name] = Remark("gives the target away")
+    if len(reasons) == len(frame.columns) - 1:
+        return {name: why for name, why in reasons.items() if not _is_an_axis(frame[name])}
     return reasons
+
+
+def _is_an_axis(column: pd.Series) -> bool:
+    """Years, or x = 1, 2, 3 …, only look like row numbers."""
+    is_id = re.fullmatch(_ID_NAMES, str(column.name), re.IGNORECASE)
+    return is_numeric_dtype(column) and _identifies(column) and not is_id
 
 
 def _identifies(column: pd.Series) -> bool:
@@ -112,5 +118,9 @@ def _gives_away(column: pd.Series, target: pd.Series, classes: np.ndarray | None
         return bool(is_numeric_dtype(column) and column.equals(target))
     if is_numeric_dtype(column) and column.nunique() != classes.max() + 1:
         return False
-    counts = pd.Series(classes).groupby([column.to_numpy(), classes]).size()
+    # Each class weighs the same, or any column would seem to predict a very common one.
+    weights = 1 / np.bincount(classes)[classes]
+    counts = pd.Series(weights).groupby([pd.factorize(column)[0], classes]).sum()
+    if not is_mostly_blank(column):
+        counts = counts.drop(-1, level=0, errors="ignore")
     return bool(counts.groupby(level=0).max().sum() >= 0.98 * counts.sum())

@@ -29,7 +29,7 @@ def predict_rows(
     bundle: Bundle, table: Table, positions: Ints | None = None, probabilities: bool = False
 ) -> Predictions:
     chosen = slice(None) if positions is None else positions
-    frame, rows = table.frame.iloc[chosen], table.rows[chosen]
+    frame, rows = named_for(bundle, table).iloc[chosen], table.rows[chosen]
     matched = _matched(bundle, frame, rows, table.is_sparse)
     raw = encode(bundle.features, matched)
     values = bundle.predict(raw)
@@ -39,6 +39,24 @@ def predict_rows(
     result = pd.concat([pd.DataFrame(added), frame.reset_index(drop=True)], axis=1)
     result.columns = _distinct(list(result.columns))
     return Predictions(result, values, _remarks(bundle, matched))
+
+
+def named_for(bundle: Bundle, table: Table) -> pd.DataFrame:
+    """With no header, columns go by position: as in training, less the target, or the features."""
+    if table.has_header:
+        return table.frame
+    features = [feature.name for feature in bundle.features]
+    trained_on = bundle.notes.get("columns")
+    if not (isinstance(trained_on, list) and all(isinstance(name, str) for name in trained_on)):
+        trained_on = [*features, bundle.target]
+    for names in (trained_on, [name for name in trained_on if name != bundle.target], features):
+        if len(set(names)) == len(names) == table.frame.shape[1]:
+            return table.frame.set_axis(names, axis=1)
+    raise InputError(
+        "This table has no header, and its {count} columns do not match the model's: {names}.",
+        count=table.frame.shape[1],
+        names=", ".join(map(excerpt, features[:12])),
+    )
 
 
 def _probabilities(bundle: Bundle, raw: Floats) -> dict[str, Floats]:
@@ -96,7 +114,7 @@ def _remarks(bundle: Bundle, matched: pd.DataFrame) -> list[Remark]:
     for feature in bundle.features:
         if feature.categories:
             seen = as_text(matched[feature.name].dropna())
-            if new := sorted(set(seen) - set(feature.categories)):
+            if new := sorted(set(seen[feature.positions(seen) < 0])):
                 remarks.append(
                     Remark(
                         "Training never saw these in “{column}”, so they count as none of its "

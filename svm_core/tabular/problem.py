@@ -158,6 +158,7 @@ class Problem:
 
     def bundle(self, model: LibsvmModel, **notes: Any) -> Bundle:
         parts = self.features, self.scaling, self.choice.target, self.class_names
+        notes["columns"] = list(self.table.frame)
         return Bundle(model, *parts, self.target_scaling, notes)
 
     @cached_property

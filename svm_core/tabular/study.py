@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -123,17 +124,21 @@ def try_one(
     return Trial(problem, model, cv_score, predicted)
 
 
-def compare(problem: Problem, cancel: Cancel, n_jobs: int = 2) -> dict[str, Trial | InputError]:
+def compare(
+    problem: Problem, cancel: Cancel, progress: Callable[[int], None] = lambda finished: None
+) -> dict[str, Trial | InputError]:
     """Each kernel at C = 1 and the usual γ. One that cannot be fitted gives its reason."""
-    gamma = usual_gamma(problem)
+    gamma, finished = usual_gamma(problem), count(1)
 
     def attempt(kernel: str) -> Trial | InputError:
         try:
             return try_one(problem, kernel, 1.0, gamma, cancel)
         except InputError as error:
             return error.with_traceback(None)
+        finally:
+            progress(next(finished))
 
-    trials = Parallel(n_jobs, require="sharedmem")(delayed(attempt)(name) for name in KERNELS)
+    trials = Parallel(2, require="sharedmem")(delayed(attempt)(name) for name in KERNELS)
     return dict(zip(KERNELS, trials, strict=True))
 
 

@@ -32,7 +32,8 @@ def run(options: Namespace) -> None:
         content = read_bytes(options.data)
         is_table = not is_libsvm(content)
         if bundle and (is_table or not _takes_plain_rows(bundle)):
-            output, said = tables.predict(bundle, load_table(content), options.output, options.b)
+            table = load_table(content, to_predict=True)
+            output, said = tables.predict(bundle, table, options.output, options.b)
             write_whole(options.output, output)
             if not options.q:
                 print(*said, sep="\n")

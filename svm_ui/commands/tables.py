@@ -15,7 +15,7 @@ from svm_core.formats.tables.reader import Table
 from svm_core.formats.tables.writer import csv_bytes, xlsx_bytes
 from svm_core.preparation import as_text
 from svm_core.tabular.guess import guess_choice, reasons_to_leave_out
-from svm_core.tabular.prediction import predict_rows
+from svm_core.tabular.prediction import named_for, predict_rows
 from svm_core.tabular.problem import Problem
 from svm_ui.commands import measures
 
@@ -59,9 +59,10 @@ def predict(bundle: Bundle, table: Table, output: Path, b: bool) -> tuple[bytes,
     content = (xlsx_bytes if output.suffix.lower() == ".xlsx" else csv_bytes)(found.frame)
     said = [f"Predicted {bundle.target} for {len(found.frame)} rows."]
     said += _lines([*table.remarks, *found.remarks])
-    if bundle.target not in table.frame or not (known := table.frame[bundle.target].notna()).any():
+    frame = named_for(bundle, table)
+    if bundle.target not in frame or not (known := frame[bundle.target].notna()).any():
         return content, said
-    truth, predicted = table.frame[bundle.target][known], found.values[known.to_numpy()]
+    truth, predicted = frame[bundle.target][known], found.values[known.to_numpy()]
     if bundle.class_names:
         names = np.array(as_text(truth).str.casefold()), np.char.lower(predicted.astype(str))
         said.append(measures.accuracy_with_counts(*names))

@@ -7,8 +7,8 @@ from svm_core.search.grid import Cell, Grid
 from svm_ui.figures.parts import Json, axis, figure, lines, markers
 
 
-def heat_map(grid: Grid, own: tuple[float, float] | None) -> Json:
-    """C goes up and γ across. A finished cell has its score in percent; the best is framed.
+def heat_map(grid: Grid, own: tuple[float, float] | None, is_r2: bool = False) -> Json:
+    """C goes up and γ across. A finished cell has its R², or percentage. The best is framed.
 
     `own` is log₂ γ and log₂ C of a model that the student chose, which gets a ring.
     """
@@ -18,16 +18,19 @@ def heat_map(grid: Grid, own: tuple[float, float] | None) -> Json:
     tones = -np.log10(np.clip(1 - scores, 1e-4, 1))
     known = tones[np.isfinite(tones)]
     low, high = np.percentile(known, (10, 100)).tolist() if known.size else (0, 1)
-    texts = [[_percent(score) for score in row] for row in scores]
+    texts = [[_text(score, is_r2) for score in row] for row in scores]
     drawn = cell_map(grid, tones, (low, max(high, low + 0.01)), texts, own)
     if known.size:
         drawn["data"].append(lines("best", _outline(grid, grid.best), "$negative", 4))
     return drawn
 
 
-def _percent(score: float) -> str:
-    """R² has no floor, and there is no room for a long number."""
-    return "" if np.isnan(score) else "< 0" if score < 0 else f"{100 * score:.2f}"
+def _text(score: float, is_r2: bool) -> str:
+    if np.isnan(score):
+        return ""
+    if score < 0:
+        return "< 0"  # R² has no floor, and there is no room for a long number.
+    return f"{score:.3f}" if is_r2 else f"{100 * score:.2f}"
 
 
 def cell_map(

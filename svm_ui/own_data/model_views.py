@@ -37,7 +37,7 @@ def comparison(session: Session) -> Json:
     text = {"trouble": trouble(session, "compare")}
     if not session.comparison:
         state = "working" if "compare" in session.tasks else "" if text["trouble"] else "stopped"
-        return {"text": text, "flags": ["table", state]}
+        return {"text": text | {"working": _comparing(session)}, "flags": ["table", state]}
     is_regression = problem.choice.is_regression
     rows = [_kernel_row(name, session) for name in session.comparison]
     cv, test = study.baseline(problem)
@@ -56,6 +56,15 @@ def comparison(session: Session) -> Json:
         "data/comparison.html", rows=rows, other=other * bool(session.other_scaling)
     )
     return {"text": text, "html": {"kernels": html}, "flags": ["table"]}
+
+
+def _comparing(session: Session) -> str:
+    if "compare" not in session.tasks:
+        return ""
+    errand = session.tasks["compare"][0]
+    if errand.is_queued:
+        return _("Waiting for other visitors' tables…")
+    return _("Training and testing: {count} of 4 kernels done…", count=errand.progress or 0)
 
 
 def _kernel_row(kernel: str, session: Session) -> dict[str, Any]:
@@ -86,7 +95,8 @@ def search(session: Session) -> Json:
     own = None
     if trial and session.is_own_cell:
         own = math.log2(trial.model.gamma_), math.log2(trial.model.C)
-    figures = {f"round-{k}": heat_map(grid, own) for k, grid in enumerate(grids, start=1)}
+    is_r2 = session.problem.choice.is_regression
+    figures = {f"round-{k}": heat_map(grid, own, is_r2) for k, grid in enumerate(grids, start=1)}
     text = {
         "status": trouble(session, "tune", "fit") or _status(session, finished, total),
         "button": _("Tune the {kernel} kernel", kernel=_(_KERNELS[session.kernel])),

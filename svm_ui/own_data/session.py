@@ -17,11 +17,12 @@ from svm_core.tabular.guess import Choice, guess_choice, reasons_to_leave_out
 from svm_core.tabular.prediction import Predictions, predict_rows
 from svm_core.tabular.problem import Problem
 from svm_core.tabular.study import Trial
-from svm_ui.jobs import SEARCH_THREADS, SEARCHES, SHORT_JOBS, Errand, Job
+from svm_ui.jobs import LARGE_FITS, SEARCH_THREADS, SEARCHES, SHORT_JOBS, Errand, Job, Pool
 
 Comparison = dict[str, Trial | InputError]
 
 MAX_HELD_CELLS = 20_000_000
+_FEW_ROWS = 2000
 _HOLDERS: WeakSet["Session"] = WeakSet()
 _HOLDERS_LOCK = Lock()
 
@@ -58,11 +59,17 @@ class Session:
     def _start(
         self, name: str, work: Callable[[Job[Any]], Any], finish: Callable[[Any], None]
     ) -> None:
-        errand: Errand[Any] = Errand(SEARCHES if name == "tune" else SHORT_JOBS)
+        errand: Errand[Any] = Errand(self._pool_for(name))
         errand.start(object(), work)  # A key of its own: visitors never share results.
         self.cancel(name)
         self.troubles.pop(name, None)
         self.tasks[name] = errand, finish
+
+    def _pool_for(self, task: str) -> Pool:
+        if task == "tune":
+            return SEARCHES
+        is_large = self.problem and len(self.problem.labelled) > _FEW_ROWS
+        return LARGE_FITS if is_large and task in ("compare", "fit") else SHORT_JOBS
 
     def cancel(self, *names: str) -> None:
         for name in set(names or self.tasks) & self.tasks.keys():
@@ -158,7 +165,11 @@ class Session:
         self.comparison, self.grids = {}, []
         self.troubles = {name: e for name, e in self.troubles.items() if name == "read"}
         self._show(None)
-        self._start("compare", lambda job: study.compare(problem, job.is_abandoned), self._compared)
+        self._start(
+            "compare",
+            lambda job: study.compare(problem, job.is_abandoned, job.report),
+            self._compared,
+        )
 
     def _compared(self, comparison: Comparison) -> None:
         self.comparison = comparison
@@ -211,7 +222,9 @@ class Session:
             self._hold(second=loaded)
             self.predict()
 
-        self._start("read-second", lambda job: _read(name, content, None, job), finish)
+        self._start(
+            "read-second", lambda job: _read(name, content, None, job, to_predict=True), finish
+        )
 
     def forget_second(self) -> None:
         self.cancel("read-second")
@@ -241,5 +254,8 @@ class Session:
             )
 
 
-def _read(name: str, content: bytes, header: bool | None, job: Job[Any]) -> Loaded:
-    return Loaded(name, load_table(content, header, checkpoint_for(job.is_abandoned)), content)
+def _read(
+    name: str, content: bytes, header: bool | None, job: Job[Any], to_predict: bool = False
+) -> Loaded:
+    table = load_table(content, header, checkpoint_for(job.is_abandoned), to_predict)
+    return Loaded(name, table, content)

@@ -218,3 +218,12 @@ EXACT = {"gamma": 0.5, "tol": 1e-9}
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
+
+
+def test_many_classes_score_the_same_when_their_matrix_does_not_fit():
+    X, y = data("SVC", 420, classes=7)
+    roomy, tight = (
+        grid_search(SVC(tol=1e-6), X, y, [-1, 1, 3], [-2], cv=3, memory_mb=megabytes).scores
+        for megabytes in (100, 0.2)
+    )
+    assert_allclose(tight, roomy, atol=1e-12)

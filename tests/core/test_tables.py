@@ -71,6 +71,8 @@ def test_known_files(case):
         "# made by a script\n# " + CLEAN,
         CLEAN.replace("kind\n", "kind\ng,cm,\n"),
         CLEAN + "Total,1560,\n",
+        CLEAN + "平均分,390,\n最高分,1200,\n最低分,90,\n标准差,500,\n",
+        CLEAN.replace("6.5,", "6.5,？"),
         CLEAN + "Source: the market\n",
     ],
 )
@@ -119,6 +121,25 @@ def test_no_header_and_headers_of_numbers():
     assert len(read_table(b"7,4,1\n3,4,0\n", header=True)) == 1
 
 
+def test_a_header_of_wavelengths():
+    assert list(read_table(b"400,410,label\n0.5,0.7,1\n0.2,0.1,0\n")) == ["400", "410", "label"]
+
+
+def test_a_merged_cell_fills_its_rows():
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook([["n", "kind"], [1, "a"], [2], [3, "b"], [4]]))
+    )
+    book.active.merge_cells("B2:B3")
+    book.save(saved := io.BytesIO())
+    assert list(read_table(saved.getvalue())["kind"].fillna("")) == ["a", "a", "b", ""]
+
+
+def test_codes_that_are_mostly_digits_are_text():
+    tickets = [f"A/5 {k}" if k % 4 == 0 else str(1000 + k) for k in range(80)]
+    content = pd.DataFrame({"fare": 7.25, "ticket": tickets}).to_csv(index=False).encode()
+    assert list(read_table(content)["ticket"]) == tickets
+
+
 def test_row_names_from_r_and_pandas():
     assert list(read_table(b'"a" "b"\n"1" 5.5 "x"\n"2" 6.5 "y"\n')) == ["A", "a", "b"]
     assert list(read_table(b",a,a\n0,5.5,x\n1,6.5,y\n")) == ["A", "a", "a (2)"]
@@ -153,6 +174,9 @@ def bomb():
         (b"a,b\n1.5,x\n2.5,y\n3.5cm,x\n4.5,y\n", "Row 4: “3.5cm” is not a number"),
         (b"a,b\n1.5,x\ninf,y\n2.5,y\n", "Row 3: “inf” is not a number"),
         (b"a,b,c\n1,2,x\n3,4,5,y\n6,7,x\n", "Row 3 has 4 cells"),
+        (b"a,b,c\n1.5,2,0\n3.5,1\n6.5,7,1\n", "Row 3 has 2 cells"),
+        (b"a b c\n1.5 2 0\n3.5 1\n6.5 7 1\n", "Row 3 has 2 cells"),
+        (b"a,b,c\n1,red,x\n3,y\n6,blue,y\n", "Row 3 has 2 cells"),
         (b"a b c\n1 2 x\n3 y\n6 7 x\n", "Row 3 has 2 cells"),
         (b'a,b,c\n1,2,x\n1,2,"x\n3,4,y\n6,7,x\n', "line 3, .* quotation mark"),
         (b"", "No table"),

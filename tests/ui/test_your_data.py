@@ -213,6 +213,58 @@ def test_all_of_a_visitors_files_count_toward_the_servers_limit(monkeypatch):
     assert opened(blobs()).session.trial and page.session.loaded is None
 
 
+def test_a_second_file_may_spell_categories_otherwise_and_have_any_unused_column():
+    page = opened(blobs(code=["01", "02", "A3"] * 20, ok=["TRUE"] * 25 + ["FALSE"] * 35))
+    parts = upload(
+        page,
+        b"code,ok,a,b,junk\n01,True,0,0,1.5\n02,False,0,0,2.5\n02,True,0,0,x\n",
+        "upload-second",
+    )
+    assert len(page.session.predictions.frame) == 3
+    assert "never saw" not in parts["predict"]["html"]["remarks"]
+    code = page.session.bundle.features[2]
+    assert code.encode(page.session.second.table.frame["code"]).argmax(axis=1).tolist() == [0, 1, 1]
+
+
+@pytest.mark.parametrize("columns", [["label", "a", "b", "same"], ["a", "b", "same"], ["a", "b"]])
+def test_with_no_header_columns_go_by_position(columns):
+    def headless(names):
+        return blobs(same=1)[names].to_csv(index=False, header=False).encode()
+
+    page = opened(headless(["label", "a", "b", "same"]))
+    upload(page, headless(columns), "upload-second")
+    assert np.mean(page.session.predictions.values == blobs()["label"]) > 0.85
+    parts = upload(page, headless(["a"] * 5), "upload-second")
+    assert "5 columns do not match" in parts["predict"]["text"]["trouble"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "target", "features"),
+    [
+        (blobs(400, shop=list("xy") * 200).assign(label=[1] * 4 + [0] * 396), "label", "a b shop"),
+        (blobs(flag=["Y", None, None] * 20), "label", "a b flag"),
+        (
+            blobs().rename(columns={"label": "z"}).assign(note=["x", "y"] + [None] * 58),
+            "z",
+            "a b note",
+        ),
+        (
+            blobs(type=list("rgb") * 20).drop(columns="label").assign(z=[0, 1] * 28 + [None] * 4),
+            "z",
+            "a b type",
+        ),
+        (
+            pd.DataFrame({"id": range(20), "year": range(2000, 2020), "y": np.sin(range(20))}),
+            "y",
+            "year",
+        ),
+    ],
+)
+def test_guesses(frame, target, features):
+    choice = guess_choice(frame)
+    assert (choice.target, list(choice.features)) == (target, features.split())
+
+
 def test_a_bad_file_loses_nothing():
     page = opened("iris")
     trial = page.session.trial

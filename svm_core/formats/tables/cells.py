@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, time
@@ -19,6 +20,7 @@ from svm_core.formats.tables.values import is_number
 DELIMITERS = ("\t", ";", "|", ",", "，", " ")
 """Where two explain a file equally well, the earlier wins."""
 _SAMPLE_LINES = 200
+_MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 
 
 class Row(NamedTuple):
@@ -106,14 +108,14 @@ def workbook_cells(content: bytes, checkpoint: Callable[[], None]) -> Cells:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         require_size(sum(member.file_size for member in archive.infolist()), MAX_UNPACKED_BYTES)
-        return _first_table(content, checkpoint)
+        return _first_table(content, archive, checkpoint)
     except (InputError, Cancelled):
         raise
     except Exception as error:  # The reader passes on whatever its zip and XML parsers raise.
         raise InputError("This is not an XLSX workbook, or it is damaged.") from error
 
 
-def _first_table(content: bytes, checkpoint: Callable[[], None]) -> Cells:
+def _first_table(content: bytes, archive: zipfile.ZipFile, checkpoint: Callable[[], None]) -> Cells:
     from openpyxl import load_workbook  # noqa: PLC0415 (slow to import, seldom needed)
 
     warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which are not read.
@@ -124,6 +126,7 @@ def _first_table(content: bytes, checkpoint: Callable[[], None]) -> Cells:
         records = islice(sheet.iter_rows(values_only=True), 2**20)
         rows = _collect((_texts(record) for record in records), checkpoint)
         if sum(sum(map(bool, row.cells)) > 1 for row in rows[:SPARE]) > 1:
+            _fill_merged(rows, archive.read(sheet._worksheet_path), checkpoint)
             remark = Remark(
                 "Read the sheet “{name}”, of {count} in the workbook.",
                 name=sheet.title,
@@ -131,6 +134,21 @@ def _first_table(content: bytes, checkpoint: Callable[[], None]) -> Cells:
             )
             return Cells(rows, "", [remark] * (len(sheets) > 1))
     return Cells([], "", [])
+
+
+def _fill_merged(rows: list[Row], sheet_xml: bytes, checkpoint: Callable[[], None]) -> None:
+    """A cell merged down over several rows speaks for each. The quick reader omits merges."""
+    from openpyxl.utils import column_index_from_string  # noqa: PLC0415
+
+    numbers = [row.number for row in rows]
+    for letters, top, bottom in _MERGE.findall(sheet_xml):
+        checkpoint()
+        k = column_index_from_string(letters.decode()) - 1
+        merged = rows[bisect_left(numbers, int(top)) : bisect_right(numbers, int(bottom))]
+        if merged and k < len(merged[0].cells):
+            for _, cells in merged[1:]:
+                cells.extend([""] * (k + 1 - len(cells)))
+                cells[k] = merged[0].cells[k]
 
 
 def _texts(record: tuple[Any, ...]) -> list[str]:

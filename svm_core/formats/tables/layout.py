@@ -10,7 +10,11 @@ from svm_core.formats.tables.cells import Row
 from svm_core.formats.tables.limits import SPARE
 from svm_core.formats.tables.values import is_missing, is_number
 
-_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|合计|总计|平均值?)[:：]?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((grand )?totals?|sum|mean|average|median|maximum|minimum"
+    r"|合计|总计|总分|标准差|(平均|最高|最低|最大|最小)[值分]?)[:：]?",
+    re.IGNORECASE,
+)
 
 
 class Layout(NamedTuple):
@@ -96,9 +100,11 @@ def _find_header(rows: list[Row], numeric: set[int], header: bool | None) -> tup
         best = min(lines, key=lambda k: (len(top[k].cells) > len(rows[-1].cells) + 1, k))
         if _is_data_with_gaps(top[best], numeric) and header is None:
             return None, best
-        gappy = (k for k in range(best + 1, start) if not _has_words(top[k], numeric))
+        gappy = (k for k in range(best + 1, start) if not _is_units(top[k], numeric))
         return top[best], next(gappy, start)
-    is_header = _counts_up(rows, start, numeric) if header is None else header
+    is_header = header
+    if header is None:
+        is_header = _counts_up(rows, start, numeric) or _names_an_end(rows[start:], numeric)
     start = min(start, len(rows) - 1)
     return (rows[start], start + 1) if is_header else (None, above[0] if above else start)
 
@@ -106,6 +112,11 @@ def _find_header(rows: list[Row], numeric: set[int], header: bool | None) -> tup
 def _has_words(row: Row, numeric: set[int]) -> bool:
     own = (cell for k, cell in enumerate(row.cells) if k in numeric)
     return any(not (is_missing(cell) or is_number(cell)) for cell in own)
+
+
+def _is_units(row: Row, numeric: set[int]) -> bool:
+    own = (cell for k, cell in enumerate(row.cells) if k in numeric)
+    return _has_words(row, numeric) and not any(map(is_number, own))
 
 
 def _is_worded(rows: list[Row], k: int, numeric: set[int], usual: int) -> bool:
@@ -144,6 +155,14 @@ def _counts_up(rows: list[Row], start: int, numeric: set[int]) -> bool:
     return (has_own_words or is_from_zero) and not any(map(is_counting, below))
 
 
+def _names_an_end(rows: list[Row], numeric: set[int]) -> bool:
+    """Whether the first row is like 400, 410, label: a word over a column of numbers alone."""
+    if not rows:
+        return False
+    ends = numeric & {0, len(rows[0].cells) - 1}
+    return _has_words(rows[0], ends) and not any(_has_words(row, ends) for row in rows[1:200])
+
+
 def _is_aside(row: Row, head: Row | None) -> bool:
     """A comment, or the header again where two files were joined."""
     return bool(head and row.cells == head.cells) or row.cells[0][:2] in ("#", "# ")
@@ -154,7 +173,9 @@ def _without_footer(body: list[Row], numeric: set[int]) -> list[Row]:
         first = next(filter(None, row.cells))
         is_note = _filled(row) == 1 or (bool(numeric) and not _looks_like_data(row, numeric))
         is_note &= not is_number(first) and (_has_words(row, numeric) or _filled(row) == 1)
-        is_total = _SUMMARY.fullmatch(first) and not any(first in r.cells for r in body[:-3])
+        is_total = _SUMMARY.fullmatch(first) and not any(
+            first in other.cells for other in body[:-3] if other is not row
+        )
         return bool(is_total or (is_note and not any(map(is_number, row.cells[:1]))))
 
     end = len(body)
@@ -181,11 +202,12 @@ def _header_cells(head: Row, body: list[Row], delimiter: str) -> list[str]:
 def _require_even(body: list[Row], width: int, delimiter: str) -> None:
     """A row may leave off its last cell, as unlabelled ones do. Any other misfit may be shifted."""
     width_used = max(min(_reach(row), width) for row in body)
+    shifted = _possibly_shifted(body, width_used)
     for row in body if delimiter else ():
         is_short = len(row.cells) < min(width_used, SPARE) - 1
         if delimiter == " " and len(row.cells) < width:
             is_short = len(row.cells) < width - 1 or not is_number(row.cells[-1])
-        if is_short or _reach(row) > width:
+        if is_short or _reach(row) > width or row.number in shifted:
             raise InputError(
                 "Row {row} has {count} cells, but the table has {width} columns. Look for a "
                 "missing cell, or a separator inside one.",
@@ -193,3 +215,16 @@ def _require_even(body: list[Row], width: int, delimiter: str) -> None:
                 count=len(row.cells),
                 width=width,
             )
+
+
+def _possibly_shifted(body: list[Row], width: int) -> set[int]:
+    """Short rows among full ones, whose last cell would suit the last column too."""
+    lasts = {row.cells[width - 1] for row in body if len(row.cells) >= width} - {""}
+    end = max(k for k, row in enumerate(body) if len(row.cells) >= width)
+    short = [row for row in body[:end] if len(row.cells) < width]
+    takes_numbers = bool(short) and any(map(is_number, lasts))
+    return {
+        number
+        for number, cells in short
+        if cells[-1] in lasts or (takes_numbers and is_number(cells[-1]))
+    }

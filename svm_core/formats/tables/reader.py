@@ -49,16 +49,20 @@ def is_libsvm(content: bytes) -> bool:
 
 
 def load_table(
-    content: bytes, header: bool | None = None, checkpoint: Callable[[], None] = lambda: None
+    content: bytes,
+    header: bool | None = None,
+    checkpoint: Callable[[], None] = lambda: None,
+    to_predict: bool = False,
 ) -> Table:
+    """In a table `to_predict`, a doubtful column stays text: the model may have no use for it."""
     if content.startswith(_OLD_EXCEL):
         raise InputError("This is an old or password-protected workbook. Save it as XLSX or CSV.")
     if is_zip(content):
-        return _from_cells(workbook_cells(content, checkpoint), header, checkpoint)
+        return _from_cells(workbook_cells(content, checkpoint), header, checkpoint, to_predict)
     text = decode(content)
     if _LIBSVM_LINE.search(text[: 2**17]):
         return _from_libsvm(text)
-    return _from_cells(text_cells(text, checkpoint), header, checkpoint)
+    return _from_cells(text_cells(text, checkpoint), header, checkpoint, to_predict)
 
 
 def _from_libsvm(text: str) -> Table:
@@ -68,7 +72,9 @@ def _from_libsvm(text: str) -> Table:
     return Table(frame, data.lines, is_sparse=True)
 
 
-def _from_cells(cells: Cells, header: bool | None, checkpoint: Callable[[], None]) -> Table:
+def _from_cells(
+    cells: Cells, header: bool | None, checkpoint: Callable[[], None], to_predict: bool
+) -> Table:
     names, body, has_header, remarks = lay_out(cells.rows, cells.delimiter, header)
     require_shape(len(body), len(names))
     rows = [row.number for row in body]
@@ -78,7 +84,13 @@ def _from_cells(cells: Cells, header: bool | None, checkpoint: Callable[[], None
         checkpoint()
         if names[k] or any(texts):
             name = _unique(" ".join(names[k].split()) or _letters(k), columns)
-            columns[name] = Column(name, texts, rows).values(mark)
+            column = Column(name, texts, rows)
+            try:
+                columns[name] = column.values(mark)
+            except InputError:
+                if not to_predict:
+                    raise
+                columns[name] = column.texts()
     return Table(pd.DataFrame(columns), np.array(rows), has_header, cells.remarks + remarks)
 
 

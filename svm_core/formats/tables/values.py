@@ -14,7 +14,7 @@ from svm_core.formats.source import excerpt
 
 MISSING = frozenset(
     ["", "na", "n/a", "n.a.", "nan", "null", "?", "??", "-", "--", "—", "–", ".", "missing", "<na>"]
-) | {"#n/a", "#na", "\\n", "缺失", "空"}
+) | {"#n/a", "#na", "\\n", "？", "－", "缺失", "空", "待预测", "待分类"}
 # These may be real categories, so they count as missing only among numbers.
 MISSING_NUMBER = MISSING | {
     "none",
@@ -69,19 +69,23 @@ class Column:
                     return _narrowed(numbers)
         codes, distinct = pd.factorize(np.array(self._cells, dtype=object))
         if not self._is_numeric(distinct, np.bincount(codes)):
-            blanks = MISSING - {"-"} if "+" in distinct else MISSING
-            texts = [None if text.lower() in blanks else text for text in distinct]
-            return pd.array(np.array(texts, dtype=object)[codes], dtype="str")
+            return self.texts()
         mark = self._mark(distinct, usual_mark)
         return _narrowed(np.array([self._number(text, mark) for text in distinct])[codes])
+
+    def texts(self) -> Any:
+        blanks = MISSING - {"-"} if "+" in self._cells else MISSING
+        return pd.array([None if c.lower() in blanks else c for c in self._cells], dtype="str")
 
     def _is_numeric(self, distinct: Any, counts: Any) -> bool:
         numeric = np.array([is_number(text) for text in distinct])
         words = ~numeric & ~np.array([is_missing(text) for text in distinct])
         if not words.any():
             return bool(numeric.any()) or all(text.lower() in MISSING for text in distinct)
-        # Grades 1, 2, 3 and "other" are categories. Measurements with a stray word are not.
-        is_measured = numeric.sum() > 10 or not all(text.isdigit() for text in distinct[numeric])
+        # Grades 1, 2, 3 and "other" are text, and so are tickets like 1601 and A/5 2151.
+        # Measurements with a stray word are not.
+        is_whole = all(text.isdigit() for text in distinct[numeric])
+        is_measured = not is_whole or words.sum() <= 10 < numeric.sum()
         if is_measured and counts[numeric].sum() >= 2 * counts[words].sum():
             raise InputError(
                 "Row {row}: “{cell}” is not a number, though the column “{column}” holds numbers. "
