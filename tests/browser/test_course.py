@@ -35,7 +35,7 @@ LESSONS = [
     ("2-soft-margin/three-cases", drag((2.6, 0.4), (0, 0.4)), "its_case", "slack", "0.55", "1.45"),
     ("3-kernels/trick", type_into("degree", "3"), "long_way", "by-hand", "3", "16"),
     ("4-duality/floor", type_into("alpha4", "0.3"), "gap", "find-b", "0.78", "-0.19"),
-    ("5-smo/two", click("[data-play=forward]"), "dual", "clip", "0", "0.248"),
+    ("5-smo/two", click("[data-play=forward]"), "dual", "clip", "0", "0.282"),
     ("6-beyond/tube", type_into("epsilon", "0.1"), "support", "count-pairs", "5", "10"),
     ("7-methods/bumps", type_into("bumps", "5"), "missing", "all-bumps", "3", "7"),
     ("8-judging/threshold", click("[data-score=eer]"), "tp", "precision", "60%", "65%"),
