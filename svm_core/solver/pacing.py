@@ -67,7 +67,8 @@ class Pace:
             candidates = min(max(CANDIDATES, free // 2), room - free - 2)
             chosen = choose(state, candidates, True, style.luck, seed)
         else:
-            chosen = choose(state, room - 2, False, 0.0, seed)
+            # The free variables do not all fit. Always taking the worst would go round in circles.
+            chosen = choose(state, room - 2, False, COLD.luck, seed)
         gain = np.inf if len(chosen) == size else style.gain
         can_factor = len(chosen) <= gram.largest_factored_block
         return Round(chosen, gain, style.newton_cost if can_factor else np.inf)
