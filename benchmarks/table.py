@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.browser import ROOT, chromium, serving, streamlit_run
 from svm_core.formats.tables.reader import load_table
 from svm_core.tabular import study
-from svm_core.tabular.guess import guess_choice
+from svm_core.tabular.choice import choose
 from svm_core.tabular.problem import Problem
 
 ROWS, FEATURES, CORES = 5000, 20, 2
@@ -60,10 +60,10 @@ def time_the_page() -> None:
 
 def time_the_search() -> None:
     loaded = load_table(saved(table(2), "csv"))
-    problem = Problem(loaded, guess_choice(loaded.frame))
+    problem = Problem(loaded, choose(loaded))
     study.compare(problem, lambda: False)  # Load the compiled code.
     start = time.perf_counter()
-    grids, _ = study.tune(problem, "rbf", lambda: False, n_jobs=CORES)
+    grids, _ = study.tune(problem, study.KernelChoice("rbf"), lambda: False, n_jobs=CORES)
     ours, start, worst = time.perf_counter() - start, time.perf_counter(), 0.0
     for grid in grids:
         cells = {"C": 2**grid.log2_C, "gamma": 2**grid.log2_gamma}

@@ -1,6 +1,13 @@
 """The mathematics of SVM Lab. Nothing here knows about the user interface."""
 
-from svm_core.errors import Cancelled, IndefiniteKernelWarning, InputError, NotSeparableError
+from svm_core.errors import (
+    Cancelled,
+    IndefiniteKernelWarning,
+    InputError,
+    LeftOutWarning,
+    NotSeparableError,
+    Question,
+)
 from svm_core.estimators.lda import KernelLDA
 from svm_core.estimators.one_class import OneClassSVM
 from svm_core.estimators.svc import SVC, NuSVC
@@ -18,10 +25,12 @@ __all__ = [
     "IndefiniteKernelWarning",
     "InputError",
     "KernelLDA",
+    "LeftOutWarning",
     "NotSeparableError",
     "NuSVC",
     "NuSVR",
     "OneClassSVM",
+    "Question",
     "Trace",
     "grid_search",
     "mercer_check",

@@ -1,7 +1,7 @@
 """From a table's own columns to the numbers that a model sees. Only training rows teach it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,11 +9,12 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from sklearn.preprocessing import StandardScaler
 
-from svm_core.arrays import Bools, Floats, Ints
+from svm_core.arrays import Bools, Floats
 from svm_core.errors import InputError, Remark
-from svm_core.formats.libsvm_data import exactly
-from svm_core.formats.source import excerpt
+from svm_core.formats.source import excerpt, listed
+from svm_core.formats.tables.columns import Reading
 from svm_core.formats.tables.limits import MAX_CELLS, MAX_FEATURES
+from svm_core.formats.tables.spellings import categories_of, merged_spellings, positions_in
 
 
 @dataclass(frozen=True)
@@ -50,40 +51,30 @@ class Feature:
     """Stands in for a missing value."""
     categories: tuple[str, ...] = ()
     """If there are any, each becomes a column of 0 and 1."""
+    reading: Reading = field(default_factory=Reading)
+    is_optional: bool = False
+    """A column that was nearly empty in training may be absent from a later file."""
 
     @classmethod
-    def learn(cls, column: pd.Series) -> Self:
-        known, name = column.dropna(), str(column.name)
-        if is_numeric_dtype(column):
-            return cls(name, float(known.median()) if len(known) else 0.0)
-        if is_mostly_blank(column):
-            known = column.fillna("")
-        categories = tuple(sorted(known.unique())) or ("",)
-        return cls(name, str(known.mode().iloc[0]) if len(known) else "", categories)
+    def learn(cls, column: pd.Series, reading: Reading, merge: str = "rare") -> Self:
+        """Its categories come commonest first."""
+        name, is_optional = str(column.name), is_nearly_empty(column)
+        if reading.is_number:
+            fill = float(column.median()) if column.notna().any() else 0.0
+            return cls(name, fill, (), reading, is_optional)
+        texts = column.fillna("") if is_mostly_blank(column) else column
+        categories = tuple(categories_of(texts, merge))
+        return cls(name, categories[0], categories, reading, is_optional)
 
     def encode(self, column: pd.Series) -> Floats:
         if not self.categories:
             return np.asarray(column.fillna(self.fill), dtype=np.float64)[:, None]
-        return np.asarray(self.positions(column)[:, None] == np.arange(self.width), np.float64)
-
-    def positions(self, column: pd.Series) -> Ints:
-        """Among the categories, or −1. Another file may spell one as True for TRUE, or 1 for 01."""
-        exact = {name: k for k, name in enumerate(self.categories)}
-        loose = {_plainly(name): k for name, k in exact.items()}
-        codes, names = pd.factorize(as_text(column).fillna(self.fill))
-        found = [exact.get(name, loose.get(_plainly(name), -1)) for name in names]
-        return np.asarray(np.take(found, codes), dtype=np.int64)
+        positions = positions_in(self.categories, column.fillna(self.fill))
+        return np.asarray(positions[:, None] == np.arange(self.width), np.float64)
 
     @property
     def width(self) -> int:
         return len(self.categories) or 1
-
-
-def _plainly(name: str) -> str:
-    try:
-        return exactly(float(name))
-    except ValueError:
-        return name.casefold()
 
 
 def is_mostly_blank(column: pd.Series) -> bool:
@@ -91,34 +82,52 @@ def is_mostly_blank(column: pd.Series) -> bool:
     return not is_numeric_dtype(column) and bool(column.isna().mean() > 0.5)
 
 
+def is_nearly_empty(column: pd.Series) -> bool:
+    return bool(column.isna().mean() >= 0.8)
+
+
+def within_limits(features: Sequence[Feature], rows: int) -> tuple[Feature, ...]:
+    """If the encoded table would be too wide, the rarest categories go without a column."""
+    room = min(MAX_FEATURES, MAX_CELLS // rows)
+    if len(features) > room:
+        raise InputError("The table has more than {limit} features.", limit=format(room, ","))
+    widths = np.array([feature.width for feature in features])
+    most = next(k for k in range(room, 0, -1) if np.minimum(widths, k).sum() <= room)
+    return tuple(replace(one, categories=one.categories[:most]) for one in features)
+
+
 def encode(features: Sequence[Feature], frame: pd.DataFrame) -> Floats:
-    width = sum(feature.width for feature in features)
-    if width > MAX_FEATURES or width * len(frame) > MAX_CELLS:
-        raise InputError(
-            "With a column for each category there are {count} features, which is too many. "
-            "Leave out “{column}”, or others.",
-            count=format(width, ","),
-            column=excerpt(max(features, key=lambda feature: feature.width).name),
-        )
     return np.hstack([feature.encode(frame[feature.name]) for feature in features])
 
 
-def as_text(column: pd.Series) -> pd.Series:
-    """Numbers as people write them: 1, not 1.0."""
-    if is_numeric_dtype(column):
-        return column.map(exactly, na_action="ignore").astype("str")
-    return column
+def remarks_on_encoding(features: Sequence[Feature], frame: pd.DataFrame) -> list[Remark]:
+    """What `encode` does to these rows, beyond taking their values."""
+    gaps = sum(int(frame[one.name].isna().sum()) for one in features if one.fill != "")
+    filled = Remark(
+        "Missing values filled in with the training rows' median or commonest category: {count}.",
+        count=format(gaps, ","),
+    )
+    remarks = [filled] * bool(gaps)
+    for feature in (one for one in features if one.categories):
+        texts = frame[feature.name].dropna().drop_duplicates()
+        remarks += remarks_on_spellings(feature.categories, texts)
+        if new := sorted(texts[positions_in(feature.categories, texts) < 0]):
+            remarks.append(
+                Remark(
+                    "In “{column}”, training saw these never or too seldom, so they count as none "
+                    "of its categories: {names}.",
+                    column=excerpt(feature.name),
+                    names=listed(new),
+                )
+            )
+    return remarks
 
 
-def remarks_on_gaps(frame: pd.DataFrame) -> list[Remark]:
-    """What `encode` will fill in, if anything."""
-    gaps = int(frame.isna().sum().sum())
-    if not gaps:
-        return []
-    return [
-        Remark(
-            "Missing values filled in with the training rows' median or commonest "
-            "category: {count}.",
-            count=format(gaps, ","),
-        )
-    ]
+def remarks_on_spellings(categories: Sequence[str], texts: pd.Series) -> list[Remark]:
+    merged = [f"{own} → {usual}" for own, usual in merged_spellings(categories, texts).items()]
+    remark = Remark(
+        "Spellings merged in “{column}”: {names}.",
+        column=excerpt(str(texts.name)),
+        names=listed(merged, 12),
+    )
+    return [remark] * bool(merged)

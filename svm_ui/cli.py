@@ -29,12 +29,42 @@ def _add_krkopt(parser: argparse.ArgumentParser) -> None:
     add("--write-data", type=Path, metavar="FILE", help="write the data set, and stop")
 
 
+_READING = {
+    "sheet": ("NAME", "of a workbook"),
+    "encoding": ("NAME", "such as utf-8, gbk or cp1252"),
+    "separator": ("CHAR", "or tab, space, comma, semicolon"),
+    "decimal": ("MARK", "point or comma"),
+    "header": ("ROW", "the number of the row that names the columns, or none"),
+    "keep_rows": ("ROWS", "put back rows that were left out, as in 3,10-12"),
+    "skip_rows": ("ROWS", "leave rows out"),
+    "missing": ("WORDS", "more words for a missing value, as in absent,-999"),
+}
+_LEARNING = {
+    "not_missing": ("WORDS", "words such as NA that are categories"),
+    "text_columns": ("NAMES", "read these columns as text"),
+    "number_columns": ("NAMES", "read these columns as numbers"),
+    "target": ("NAME", "the column to predict; -s chooses the task"),
+    "features": ("NAMES", "learn from just these columns"),
+    "use": ("NAMES", "learn from these columns too"),
+    "ignore": ("NAMES", "do not learn from these columns"),
+    "spellings": ("WHICH", "merge rare (the default), all or none of Yes, yes and YES"),
+}
+
+
+def _add_table_options(
+    parser: argparse.ArgumentParser, options: dict[str, tuple[str, str]]
+) -> None:
+    group = parser.add_argument_group("for a table, to overrule a guess")
+    for name, (metavar, text) in options.items():
+        flag = "--" + name.replace("_", "-")
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=text)
+
+
 _TRAIN_HELP = """\
 usage: svm-lab train [options] DATA [MODEL]
 
-DATA is a LIBSVM file, which is used as it is and gives DATA.model; or a CSV, TSV or XLSX table,
-which is standardised and gives DATA.zip. The options and defaults are svm-train's.
-  --target NAME   a table's column to predict (default: a guess, which is printed)
+DATA is a LIBSVM file, which is used as it is and gives DATA.model; or a table (CSV, TSV, XLSX, XLS,
+ODS, ARFF, MAT), which is standardised and gives DATA.zip. The options and defaults are svm-train's.
   -s N    0 C-SVC (default), 1 nu-SVC, 2 one-class, 3 epsilon-SVR, 4 nu-SVR
   -t N    0 linear, 1 polynomial, 2 RBF (default), 3 sigmoid, 4 precomputed
   -c X    C (1)                    -n X    nu (0.5)         -p X    epsilon (0.1)
@@ -53,6 +83,7 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
     add("-q", action="store_true", help="quiet")
     for name in ("data", "model", "output"):
         add(name, type=Path, metavar=name.upper())
+    _add_table_options(parser, _READING)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -72,13 +103,15 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     if list(words[:1]) != ["train"]:
         return _parser().parse_args(words)
     # LIBSVM's flags are beyond argparse: -h is not help, and -w-1 is one flag.
+    own = argparse.ArgumentParser(
+        "svm-lab train", argparse.SUPPRESS, add_help=False, allow_abbrev=False
+    )
+    _add_table_options(own, _READING | _LEARNING)
     if "--help" in words or len(words) == 1:
-        print(_TRAIN_HELP, end="")
+        print(_TRAIN_HELP, own.format_help(), sep="\n", end="")
         sys.exit(0 if "--help" in words else 2)
-    own = argparse.ArgumentParser(prog="svm-lab train", add_help=False, allow_abbrev=False)
-    own.add_argument("--target")
     options, rest = own.parse_known_args(words[1:])
-    return argparse.Namespace(command="train", words=rest, target=options.target)
+    return argparse.Namespace(command="train", words=rest, **vars(options))
 
 
 def _load(command: str) -> ModuleType:

@@ -1,7 +1,9 @@
 """Long work, done off the page's thread in a queue that all visitors share."""
 
-from collections.abc import Callable, Hashable
+import time
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from threading import Event, RLock, Semaphore, Thread, main_thread
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
@@ -16,9 +18,9 @@ Result = TypeVar("Result")
 class Job(Generic[Result]):
     """One run. It goes on for as long as anyone is waiting for it."""
 
-    future: Future[Result]
-
-    def __init__(self) -> None:
+    def __init__(self, work: Callable[["Job[Result]"], Result], visitor: int, due: float) -> None:
+        self.work, self.visitor, self.due = work, visitor, due
+        self.future: Future[Result] = Future()
         self.progress: Any = None
         """Whatever the work last reported."""
         self.has_started = False
@@ -34,6 +36,8 @@ class Job(Generic[Result]):
 class Pool:
     """Runs a job or two at a time. Identical requests share a job until it ends.
 
+    The next to run is the one that would be done first if each visitor had a computer to
+    themselves. So cheap work goes ahead of costly work, and nobody gains by asking for more.
     A job that outlasts its turn goes on in overtime, and gives up its place to the next.
     """
 
@@ -46,7 +50,8 @@ class Pool:
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._lock = RLock()
 
-    def _run(self, work: Callable[[Job[Result]], Result], job: Job[Result]) -> Result:
+    @contextmanager
+    def _place(self) -> Iterator[None]:
         held, has_ended = [self._places], Event()
 
         def go_into_overtime() -> None:
@@ -58,45 +63,75 @@ class Pool:
 
         timekeeper = Thread(target=go_into_overtime)
         self._places.acquire()
+        timekeeper.start()
         try:
-            job.has_started = True
-            timekeeper.start()
-            return work(job)
+            yield
         finally:
             has_ended.set()
             timekeeper.join()
             held.pop().release()
 
-    def join(
-        self, key: Hashable, work: Callable[[Job[Result]], Result], who: object
-    ) -> Job[Result]:
+    def _run_next(self) -> None:
+        with self._place():
+            with self._lock:
+                self._drop_ended()
+                queued = [job for job in self._jobs.values() if not job.has_started]
+                if not queued:
+                    return
+                job = min(queued, key=lambda job: job.due)
+                job.has_started = job.future.set_running_or_notify_cancel()
+            try:
+                job.future.set_result(job.work(job))
+            except Exception as error:  # It goes to whoever asks for the result.
+                job.future.set_exception(error)
+        self._drop_ended()
+
+    def _drop_ended(self) -> None:
+        """A job holds its visitor's data, so the pool must not keep one that is over."""
         with self._lock:
-            for stale in [job for job in self._jobs.values() if not job.waiting]:
-                stale.future.cancel()
-            self._jobs = {k: j for k, j in self._jobs.items() if j.waiting and not j.future.done()}
-            if key in self._jobs:
-                self._jobs[key].waiting.add(who)
-                return self._jobs[key]
-            if len(self._jobs) >= self._most_queued:
-                raise InputError("The server is busy with other people's runs. Try again shortly.")
-            job: Job[Result] = Job()
-            job.waiting.add(who)
-            job.future = self._threads.submit(self._run, work, job)
-            self._jobs[key] = job
-            return job
+            for key, job in list(self._jobs.items()):
+                if not job.waiting or job.future.done():
+                    self._jobs.pop(key).future.cancel()
+
+    def join(
+        self,
+        key: Hashable,
+        work: Callable[[Job[Result]], Result],
+        who: object,
+        seconds: float = 0,
+        visitor: object = None,
+    ) -> Job[Result]:
+        """`seconds` is the work's estimated cost. Several of `who` may wait for one `visitor`."""
+        with self._lock:
+            self._drop_ended()
+            if key not in self._jobs:
+                if len(self._jobs) >= self._most_queued:
+                    raise InputError(
+                        "The server is busy with other people's runs. Try again shortly."
+                    )
+                owner = id(visitor or who)
+                own = (job.due for job in self._jobs.values() if job.visitor == owner)
+                self._jobs[key] = Job(work, owner, max([time.monotonic(), *own]) + seconds)
+                self._threads.submit(self._run_next)
+            self._jobs[key].waiting.add(who)
+            return self._jobs[key]
 
     def leave(self, job: Job[Any], who: object) -> None:
         with self._lock:
             job.waiting.discard(who)
-            if not job.waiting:
-                job.future.cancel()
+            self._drop_ended()
 
 
 # Each size of job has its own queue, so that a click never waits behind someone's long work.
 SHORT_JOBS = Pool(most_queued=128, places=2, turn=2)
-LARGE_FITS = Pool(most_queued=64, turn=2)
-SEARCHES = Pool(most_queued=16)
+MEDIUM_JOBS = Pool(most_queued=64, turn=5)
+LONG_JOBS = Pool(most_queued=16)
 SEARCH_THREADS = min(cpu_count(), 4)
+
+
+def pool_for(seconds: float) -> Pool:
+    """By the work's estimated cost."""
+    return SHORT_JOBS if seconds < 1.5 else MEDIUM_JOBS if seconds < 30 else LONG_JOBS
 
 
 class Errand(Generic[Result]):
@@ -110,9 +145,15 @@ class Errand(Generic[Result]):
         self.key: Hashable = None
         self.job: Job[Result] | None = None
 
-    def start(self, key: Hashable, work: Callable[[Job[Result]], Result]) -> None:
+    def start(
+        self,
+        key: Hashable,
+        work: Callable[[Job[Result]], Result],
+        seconds: float = 0,
+        visitor: object = None,
+    ) -> None:
         self.cancel()
-        self.job, self.key = self._pool.join(key, work, self), key
+        self.job, self.key = self._pool.join(key, work, self, seconds, visitor), key
         wait([self.job.future], self.PATIENCE)
 
     @property

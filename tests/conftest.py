@@ -23,3 +23,22 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("The reference data is not part of the project.")
     return folder
+
+
+@pytest.fixture(scope="session")
+def libreoffice(tmp_path_factory):
+    """Have LibreOffice open files and save them again: `convert({name: bytes}, "xlsx")`."""
+    if not shutil.which("soffice"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install LibreOffice Calc.")
+    profile = tmp_path_factory.mktemp("profile").as_uri()
+
+    def convert(files, to, *options):
+        source, saved = (tmp_path_factory.mktemp(name) for name in ("source", "saved"))
+        for name, content in files.items():
+            (source / name).write_bytes(content)
+        command = ["soffice", f"-env:UserInstallation={profile}", "--headless", *options]
+        command += ["--convert-to", to, "--outdir", saved, *(source / name for name in files)]
+        subprocess.run(command, check=True, capture_output=True, timeout=120)
+        return [next(saved.glob(f"{Path(name).stem}.*")).read_bytes() for name in files]
+
+    return convert

@@ -1,7 +1,7 @@
 """LIBSVM's rows: some leading numbers, then `index:value` for each feature that is not 0."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from svm_core.formats.source import Source, decode, excerpt, read_bytes
 
 MAX_VALUES = 50_000_000
 """Rows times the largest index. The solver works on dense rows, of 8 bytes a value."""
+MAX_CLASSES = 1000
 
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _FEATURE = rf"[0-9]++:{NUMBER}"
@@ -53,6 +54,13 @@ class LibsvmData:
                 line=int(self.lines[wrong[0]]),
                 label=exactly(self.y[wrong[0]]),
             )
+        if (classes := len(np.unique(self.y))) > MAX_CLASSES:
+            raise InputError(
+                "The labels take {count} values, and a model can have {limit} classes. "
+                "For regression, use -s 3.",
+                count=format(classes, ","),
+                limit=format(MAX_CLASSES, ","),
+            )
         return self.y.astype(np.int64)
 
 
@@ -79,11 +87,11 @@ def require_room(rows: int, largest_index: int) -> None:
 
 
 def read_data(source: Source) -> LibsvmData:
-    return data_of_text(decode(read_bytes(source)))
+    return data_of_text(decode(read_bytes(source)).text)
 
 
 def data_of_text(text: str, require_shape: ShapeCheck = require_room) -> LibsvmData:
-    lines = content_lines(text)
+    lines = list(content_lines(text))
     if not lines:
         raise InputError("The file has no rows.")
     require_shape(len(lines), 1)
@@ -91,10 +99,11 @@ def data_of_text(text: str, require_shape: ShapeCheck = require_room) -> LibsvmD
     return LibsvmData(labels[:, 0], table, np.array([line.number for line in lines]))
 
 
-def content_lines(text: str) -> list[Line]:
+def content_lines(text: str) -> Iterator[Line]:
     """Without comments and blank lines, which LIBSVM rejects but people leave."""
-    stripped = (line.partition("#")[0].strip() for line in text.splitlines())
-    return [Line(number, line) for number, line in enumerate(stripped, start=1) if line]
+    lines = (found[1] for found in re.finditer(r"([^\r\n#]*+)[^\r\n]*+(?:\r\n?|\n)?", text))
+    stripped = enumerate(map(str.strip, lines), start=1)
+    return (Line(number, line) for number, line in stripped if line)
 
 
 def parse_rows(

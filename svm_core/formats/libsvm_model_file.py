@@ -1,7 +1,8 @@
 """The text of a LIBSVM model file: a header of keywords, then the support vectors."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,15 @@ from svm_core.errors import InputError
 from svm_core.estimators.checks import KERNEL_NAMES, check_parameters
 from svm_core.estimators.classifier import Classifier
 from svm_core.formats.libsvm_data import (
+    MAX_CLASSES,
     NUMBER,
     Line,
+    ShapeCheck,
     content_lines,
     exactly,
     format_rows,
     parse_rows,
+    require_room,
 )
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_options import FLAGS, KERNEL_FLAGS, MACHINES
@@ -24,7 +28,6 @@ from svm_core.formats.source import Source, decode, excerpt, read_bytes
 
 MAX_MODEL_BYTES = 400 * 2**20
 """More than data may take: a model spells its vectors out in full."""
-MAX_CLASSES = 1000
 
 _SVM_TYPES = ("c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr")
 _KERNEL_TYPES = ("linear", "polynomial", "rbf", "sigmoid", "precomputed")
@@ -52,7 +55,7 @@ def model_text(model: LibsvmModel) -> str:
 
 
 class _Header:
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Iterable[Line]) -> None:
         self._lines: dict[str, tuple[int, list[str]]] = {}
         for number, text in lines:
             keyword, *words = text.split()
@@ -99,17 +102,25 @@ class _Header:
         return values.astype(np.int64)
 
 
-def read_model(source: Source) -> LibsvmModel:
-    lines = content_lines(decode(read_bytes(source, MAX_MODEL_BYTES)))
-    end = next((k for k, line in enumerate(lines) if line.text == "SV"), len(lines))
-    header = _Header(lines[:end])
+def read_model(source: Source, require_shape: ShapeCheck = require_room) -> LibsvmModel:
+    lines = content_lines(decode(read_bytes(source, MAX_MODEL_BYTES)).text)
+    header = _Header(takewhile(lambda line: line.text != "SV", lines))
     machine = MACHINES[header.choice("svm_type", _SVM_TYPES)]
     is_classifier = issubclass(machine, Classifier)
     limits = (1, MAX_CLASSES) if is_classifier else (2, 2)
     classes = int(header.integers("nr_class", 1, *limits)[0])
     kernel, total = _kernel(header), int(header.integers("total_sv", 1)[0])
-    coef, vectors = parse_rows(lines[end + 1 :], leading=classes - 1)
-    if len(coef) != total or end == len(lines):
+    require_shape(total, 1)
+    rows = list(islice(lines, total))
+    if surplus := next(lines, None):
+        raise InputError(
+            "Line {line}: the model file goes on after the {promised} support vectors that it "
+            "promises.",
+            line=surplus.number,
+            promised=total,
+        )
+    coef, vectors = parse_rows(rows, classes - 1, require_shape)
+    if len(coef) != total:
         raise InputError(
             "The model file promises {promised} support vectors after its SV line, but has "
             "{found}. Was it cut short?",
@@ -117,7 +128,7 @@ def read_model(source: Source) -> LibsvmModel:
             found=len(coef),
         )
     if kernel["kernel"] == "precomputed":
-        _require_serials(vectors[:, 0], lines[end + 1 :])
+        _require_serials(vectors[:, 0], rows)
     pairs = classes * (classes - 1) // 2
     lists: dict[str, Any] = {
         "rho": header.numbers("rho", pairs),

@@ -1,10 +1,11 @@
 """From a path, bytes or an upload to bytes and text, within a limit."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
 from svm_core.errors import InputError
 
@@ -13,9 +14,14 @@ Source = str | PathLike[str] | bytes | BinaryIO
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 2**20
 
-# A file seldom fits the first three by chance, so they win if they fit at all. Between the last two
-# the library judges by how messy the text looks, which flatters a stray Chinese character.
-_HANDICAPS = {"utf_8": -400, "utf_16": -300, "gb2312": -200, "cp1252": 0, "gb18030": 0.05}
+UNICODE = ("utf-8", "utf-8-sig", "utf-16")
+ENCODINGS = (*UNICODE, "cp1252", "gb18030")
+"""Those that are recognised unasked. GB18030 includes GBK."""
+
+
+class Text(NamedTuple):
+    text: str
+    encoding: str
 
 
 def read_bytes(source: Source, limit: int = MAX_BYTES) -> bytes:
@@ -40,18 +46,35 @@ def is_zip(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def decode(content: bytes) -> str:
-    readings = from_bytes(content, cp_isolation=list(_HANDICAPS), threshold=100)
-    match = min(readings, key=_doubt, default=None)
-    if match is None or "\0" in str(match):
-        raise InputError("This is not a text file in UTF-8, UTF-16, GBK or Windows-1252.")
-    return str(match).removeprefix("\ufeff")
+def decode(content: bytes, encoding: str | None = None, among: Sequence[str] = ENCODINGS) -> Text:
+    """With no `encoding`, take the likeliest `among` these."""
+    encoding = encoding or _likeliest(content, among)
+    try:
+        return Text(content.decode(encoding).removeprefix("\ufeff"), encoding)
+    except UnicodeError:
+        raise InputError(
+            "This is not a text file in {encoding}. Choose its encoding, or save it as UTF-8.",
+            encoding=encoding,
+        ) from None
 
 
-def _doubt(reading: CharsetMatch) -> float:
-    return reading.chaos + min(_HANDICAPS[name] for name in reading.could_be_from_charset)
+def _likeliest(content: bytes, among: Sequence[str]) -> str:
+    found = chardet.detect(
+        content,
+        include_encodings=["ascii", *among],
+        no_match_encoding="utf-8",
+        max_bytes=len(content) + 1,
+        compat_names=False,
+    )["encoding"]
+    return "utf-8" if found in (None, "ascii", "utf-8-sig") else str(found)
 
 
 def excerpt(text: str) -> str:
     """Short enough for a message."""
     return text if len(text) <= 40 else text[:39] + "…"
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    """The first few, and how many there are if that is not all."""
+    first = ", ".join(excerpt(str(item)) for item in items[:most])
+    return f"{first} … ({len(items):,})" if len(items) > most else first

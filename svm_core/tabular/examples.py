@@ -3,21 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from svm_core.formats.tables.reader import Table
-
 # Each fruit's mean mass in grams, width and height in centimetres, and colour score.
-_FRUIT = {
-    "苹果": (165, 7.5, 7.3, 0.78),
-    "橘子": (85, 5.9, 4.5, 0.80),
-    "橙子": (190, 7.6, 7.9, 0.76),
-    "柠檬": (150, 6.5, 8.8, 0.72),
+_FRUIT = np.array(
+    [(165, 7.5, 7.3, 0.78), (85, 5.9, 4.5, 0.80), (190, 7.6, 7.9, 0.76), (150, 6.5, 8.8, 0.72)]
+)
+# The columns, and then the fruit.
+_WORDS = {
+    "en": ("id mass width height colour name class", "apple mandarin orange lemon"),
+    "zh": ("序号 质量 宽度 高度 颜色 名称 类别", "苹果 橘子 橙子 柠檬"),
 }
 _UNLABELLED = 8
 
 
-def example(name: str) -> Table:
-    frame = _fruit() if name == "fruit" else _bundled(name)
-    return Table(frame, np.arange(len(frame)) + 2)
+def example(name: str, language: str = "en") -> bytes:
+    """As a CSV file, so that it goes the way of any other table."""
+    frame = _fruit(*_WORDS.get(language, _WORDS["en"])) if name == "fruit" else _bundled(name)
+    return str(frame.to_csv(index=False, float_format="%.10g")).encode()
 
 
 def _bundled(name: str) -> pd.DataFrame:
@@ -30,14 +31,13 @@ def _bundled(name: str) -> pd.DataFrame:
     return bunch.frame
 
 
-def _fruit(count: int = 128) -> pd.DataFrame:
+def _fruit(columns: str, names: str, count: int = 128) -> pd.DataFrame:
     rng = np.random.default_rng(0)
     kinds = rng.permutation(np.arange(count) % len(_FRUIT))
     sizes = rng.normal(1, 0.05, (count, 1)) ** np.array([3, 1, 1, 0])
-    measured = np.array(list(_FRUIT.values()))[kinds] * sizes * rng.normal(1, 0.035, (count, 4))
-    frame = pd.DataFrame(measured, columns=["质量", "宽度", "高度", "颜色"])
-    frame = frame.round({"质量": 0, "宽度": 1, "高度": 1, "颜色": 2})
-    frame.insert(0, "序号", np.arange(count) + 1)
-    frame["名称"], frame["类别"] = pd.array(np.array(list(_FRUIT))[kinds], dtype="str"), kinds + 1.0
-    frame.loc[count - _UNLABELLED :, ["名称", "类别"]] = np.nan
-    return frame
+    measured = _FRUIT[kinds] * sizes * rng.normal(1, 0.035, (count, 4))
+    frame = pd.DataFrame(measured).round({0: 0, 1: 1, 2: 1, 3: 2})
+    frame.insert(0, "id", np.arange(count) + 1)
+    frame["name"], frame["class"] = np.array(names.split())[kinds], kinds + 1.0
+    frame.loc[count - _UNLABELLED :, ["name", "class"]] = np.nan
+    return frame.set_axis(columns.split(), axis=1)

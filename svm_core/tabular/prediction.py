@@ -1,62 +1,201 @@
-"""Apply a saved model to a table's rows, matching columns by name."""
+"""Apply a model to a table's rows. Each column is read as it was in training."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import is_numeric_dtype
 
-from svm_core.arrays import Floats, Ints
-from svm_core.errors import InputError, Remark
+from svm_core.arrays import Floats
+from svm_core.errors import Checkpoint, InputError, Remark
 from svm_core.formats.bundle import Bundle
-from svm_core.formats.source import excerpt
-from svm_core.formats.tables.reader import Table
-from svm_core.formats.tables.values import is_number
-from svm_core.preparation import as_text, encode, remarks_on_gaps
+from svm_core.formats.source import excerpt, listed
+from svm_core.formats.tables.cells import NUMBER
+from svm_core.formats.tables.columns import Reading, decimal_of, read_columns
+from svm_core.formats.tables.header import Expected
+from svm_core.formats.tables.limits import MAX_CELLS
+from svm_core.formats.tables.options import ReadOptions
+from svm_core.formats.tables.reader import OnOpen, TypedTable, load_typed
+from svm_core.formats.tables.spellings import positions_in
+from svm_core.formats.tables.writer import csv_bytes, with_numbers, xlsx_bytes
+from svm_core.preparation import encode, remarks_on_encoding
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    frame: pd.DataFrame
-    """The file's row numbers, the predictions, and then the rows as they were read."""
-    values: NDArray[Any]
+    table: TypedTable
+    """The rows that were predicted."""
+    added: pd.DataFrame
+    """Their numbers in the file, their predictions, and any probabilities."""
+    target_type: int
+    decimal: str | None
+    """The mark by which the features were read."""
+    truth: pd.Series
+    """By position, for the rows whose target is given and can be scored."""
     remarks: list[Remark]
+
+    @property
+    def values(self) -> NDArray[Any]:
+        return np.asarray(self.added.iloc[:, 1])
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """What was added, and then the cells as they were typed."""
+        frame = pd.concat([self.added, *map(self.table.texts, self.table.names)], axis=1)
+        return frame.set_axis(_distinct(list(frame.columns)), axis=1)
+
+    def csv_bytes(self) -> bytes:
+        """A file with semicolons came from a spreadsheet that will need them again."""
+        if self.table.format.separator != ";":
+            return csv_bytes(self.frame)
+        return csv_bytes(self.frame, ";", self.decimal or ".")
+
+    def xlsx_bytes(self, checkpoint: Checkpoint = lambda: None) -> bytes:
+        types = [np.full(len(self.added), self.target_type, np.uint8)] * self.added.shape[1]
+        for name, own in zip(self.table.names, self.table.cells.types.T, strict=True):
+            texts = self.table.texts(name)
+            # Where 7.500 means thousands, it must not become a number with three decimals.
+            is_text = self.decimal == "," and texts.str.contains(".", regex=False).any()
+            is_text |= self.table.format.name == "workbook"
+            types.append(own if is_text else with_numbers(texts, own))
+        return xlsx_bytes(self.frame, np.column_stack(types), checkpoint)
+
+
+def load_rows(
+    bundle: Bundle,
+    content: bytes,
+    options: ReadOptions | None = None,
+    checkpoint: Checkpoint = lambda: None,
+    on_open: OnOpen = lambda found: None,
+) -> TypedTable:
+    """A later file. Its header is known by the model's names, and not guessed afresh."""
+    categories = {name for feature in bundle.features for name in feature.categories}
+    categories |= set(bundle.class_names.values())
+    names = {feature.name for feature in bundle.features if not feature.is_optional}
+    if not bundle.table.has_names:  # Then they are letters, which may be categories too.
+        names -= {category.upper() for category in categories}
+    expected = Expected(names, categories, bundle.table.separator)
+    return load_typed(content, options or ReadOptions(), expected, checkpoint, on_open)
+
+
+def unlabelled_rows(bundle: Bundle, table: TypedTable) -> TypedTable:
+    """All of them, if the table lacks the model's target."""
+    name = _own_names(bundle, table).get(bundle.target)
+    if name is None:
+        return table
+    words = {*bundle.table.target_reading.missing, *map(str.lower, table.options.missing)}
+    return table.take(np.flatnonzero(table.texts(name).str.lower().isin(words)))
 
 
 def predict_rows(
-    bundle: Bundle, table: Table, positions: Ints | None = None, probabilities: bool = False
+    bundle: Bundle,
+    table: TypedTable,
+    probabilities: bool = False,
+    checkpoint: Checkpoint = lambda: None,
 ) -> Predictions:
-    chosen = slice(None) if positions is None else positions
-    frame, rows = named_for(bundle, table).iloc[chosen], table.rows[chosen]
-    matched = _matched(bundle, frame, rows, table.is_sparse)
-    raw = encode(bundle.features, matched)
-    values = bundle.predict(raw)
-    added: dict[str, Any] = {"#": rows, f"→ {bundle.target}": values}
-    if probabilities:
-        added |= _probabilities(bundle, raw)
-    result = pd.concat([pd.DataFrame(added), frame.reset_index(drop=True)], axis=1)
-    result.columns = _distinct(list(result.columns))
-    return Predictions(result, values, _remarks(bundle, matched))
+    own = _own_names(bundle, table)
+    absent = _absent_columns(bundle, table, own)
+    saved = {own[one.name]: one.reading for one in bundle.features if one.name in own}
+    frame, readings = _read(table, saved)
+    columns = {name: frame[own[name]] for name in own if own[name] in saved}
+    frame = pd.DataFrame(columns | absent, frame.index)
+    added = pd.concat(
+        _predict_in_parts(bundle, frame, probabilities, checkpoint), ignore_index=True
+    )
+    added.insert(0, "#", table.cells.rows)
+    truth, remarks = _truth(bundle, table, own.get(bundle.target))
+    remarks += remarks_on_encoding(bundle.features, frame)
+    if absent and table.format.name != "LIBSVM":
+        names = listed(list(absent))
+        remarks.append(Remark("Taken as empty, since the file lacks them: {names}.", names=names))
+    stored_as = bundle.table.target_type if bundle.class_names else NUMBER
+    return Predictions(table, added, stored_as, decimal_of(readings), truth, remarks)
 
 
-def named_for(bundle: Bundle, table: Table) -> pd.DataFrame:
-    """With no header, columns go by position: as in training, less the target, or the features."""
-    if table.has_header:
-        return table.frame
+def _predict_in_parts(
+    bundle: Bundle, frame: pd.DataFrame, probabilities: bool, checkpoint: Checkpoint
+) -> Iterator[pd.DataFrame]:
+    """Encoded, many rows with many categories would not fit in memory at once."""
+    step = min(5000, MAX_CELLS // len(bundle.scaling.mean) + 1)
+    for start in range(0, len(frame), step):
+        checkpoint()
+        raw = encode(bundle.features, frame.iloc[start : start + step])
+        columns = {f"→ {bundle.target}": bundle.predict(raw)}
+        yield pd.DataFrame(columns | (_probabilities(bundle, raw) if probabilities else {}))
+
+
+def _read(table: TypedTable, saved: dict[str, Reading]) -> tuple[pd.DataFrame, dict[str, Reading]]:
+    cells = table.cells.select([table.names.index(name) for name in saved])
+    return read_columns(replace(cells), list(saved), table.options, table.format.separator, saved)
+
+
+def _own_names(bundle: Bundle, table: TypedTable) -> dict[str, str]:
+    """For each of the model's columns that the table has, the table's name for it."""
     features = [feature.name for feature in bundle.features]
-    trained_on = bundle.notes.get("columns")
-    if not (isinstance(trained_on, list) and all(isinstance(name, str) for name in trained_on)):
-        trained_on = [*features, bundle.target]
-    for names in (trained_on, [name for name in trained_on if name != bundle.target], features):
-        if len(set(names)) == len(names) == table.frame.shape[1]:
-            return table.frame.set_axis(names, axis=1)
+    wanted = [*features, bundle.target]
+    # A MATLAB file has names only for a model that was trained on one like it.
+    if table.has_names and not (table.format.name == "MATLAB" and "x1" not in bundle.table.columns):
+        is_exact = np.isin(wanted, table.names)
+        free = pd.Series([name for name in table.names if name not in wanted], dtype="str")
+        alike = positions_in(list(free), pd.Series(wanted, dtype="str"))
+        found = zip(wanted, is_exact, alike, strict=True)
+        return {name: name if exact else free[k] for name, exact, k in found if exact or k >= 0}
+    trained_on = list(bundle.table.columns) or wanted
+    orders = (trained_on, [name for name in trained_on if name != bundle.target], features)
+    filled = [name for k, name in enumerate(table.names) if table.cells.filled[:, k].any()]
+    for letters, names in product((table.names, filled), orders):
+        if len(names) == len(letters):
+            return {name: own for name, own in zip(names, letters, strict=True) if name in wanted}
     raise InputError(
         "This table has no header, and its {count} columns do not match the model's: {names}.",
-        count=table.frame.shape[1],
-        names=", ".join(map(excerpt, features[:12])),
+        count=len(table.names),
+        names=listed(features, 12),
     )
+
+
+def _absent_columns(bundle: Bundle, table: TypedTable, own: dict[str, str]) -> dict[str, Any]:
+    """The value to take for each. In LIBSVM's format, an index that never occurs means 0."""
+    absent = [feature for feature in bundle.features if feature.name not in own]
+    if table.format.name == "LIBSVM" and all(re.fullmatch(r"x\d+", one.name) for one in absent):
+        return {one.name: "0" if one.categories else 0.0 for one in absent}
+    needed = [one.name for one in absent if not one.is_optional]
+    if needed or len(absent) == len(bundle.features):
+        raise InputError(
+            "The model needs columns that this table lacks: {names}.",
+            names=listed(needed or [one.name for one in absent], 12),
+        )
+    return {one.name: one.fill for one in absent}
+
+
+def _truth(bundle: Bundle, table: TypedTable, name: str | None) -> tuple[pd.Series, list[Remark]]:
+    """The targets that the table gives, in the model's own spelling."""
+    nothing = pd.Series(dtype=float)
+    if name is None:
+        return nothing, []
+    reading = bundle.table.target_reading
+    if not bundle.class_names:
+        try:
+            return _read(table, {name: reading})[0][name].dropna(), []
+        except InputError as error:
+            return nothing, [Remark("The targets could not be read, so nothing is scored."), error]
+    labels = _read(table, {name: replace(reading, is_number=False)})[0][name].dropna()
+    classes = list(bundle.class_names.values())
+    positions = positions_in(classes, labels)
+    truth = pd.Series(np.array(classes, object)[positions], labels.index)[positions >= 0]
+    unknown = Remark(
+        "The model has no such classes in “{column}”, so their rows ({count}) are not scored: "
+        "{names}. Its classes are: {classes}.",
+        column=excerpt(name),
+        count=len(labels) - len(truth),
+        names=listed(sorted(set(labels[positions < 0]))),
+        classes=listed(classes),
+    )
+    return truth, [unknown] * (len(truth) < len(labels))
 
 
 def _probabilities(bundle: Bundle, raw: Floats) -> dict[str, Floats]:
@@ -72,55 +211,3 @@ def _distinct(names: list[str]) -> list[str]:
             name += "′"
         seen[name] = None
     return list(seen)
-
-
-def _matched(bundle: Bundle, frame: pd.DataFrame, rows: Ints, is_sparse: bool) -> pd.DataFrame:
-    """The model's columns, under its names for them. Case may differ."""
-    own = {name.casefold(): name for name in frame} | {name: name for name in frame}
-    columns, absent = {}, []
-    for feature in bundle.features:
-        name = own.get(feature.name, own.get(feature.name.casefold()))
-        if name is None and not (is_sparse and feature.name[1:].isdecimal()):
-            absent.append(excerpt(feature.name))
-            continue
-        column = pd.Series(0.0, frame.index) if name is None else frame[name]
-        if not feature.categories and not is_numeric_dtype(column):
-            column = _as_numbers(column, rows)
-        columns[feature.name] = column
-    if absent:
-        raise InputError(
-            "The model needs columns that this table lacks: {names}.", names=", ".join(absent[:12])
-        )
-    return pd.DataFrame(columns)
-
-
-def _as_numbers(column: pd.Series, rows: Ints) -> pd.Series:
-    numbers = pd.to_numeric(column, errors="coerce")
-    wrong = np.flatnonzero(column.notna() & ~np.isfinite(numbers))
-    if len(wrong):
-        first = next((k for k in wrong if not is_number(column.iloc[k])), wrong[0])
-        raise InputError(
-            "Row {row}: “{cell}” is not a number, though the column “{column}” holds numbers. "
-            "Correct it, or leave the cell empty.",
-            row=int(rows[first]),
-            cell=excerpt(column.iloc[first]),
-            column=excerpt(str(column.name)),
-        )
-    return numbers
-
-
-def _remarks(bundle: Bundle, matched: pd.DataFrame) -> list[Remark]:
-    remarks = remarks_on_gaps(matched)
-    for feature in bundle.features:
-        if feature.categories:
-            seen = as_text(matched[feature.name].dropna())
-            if new := sorted(set(seen[feature.positions(seen) < 0])):
-                remarks.append(
-                    Remark(
-                        "Training never saw these in “{column}”, so they count as none of its "
-                        "categories: {names}.",
-                        column=excerpt(feature.name),
-                        names=", ".join(map(excerpt, new[:8])),
-                    )
-                )
-    return remarks

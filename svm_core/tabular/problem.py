@@ -12,13 +12,24 @@ from pandas.api.types import is_numeric_dtype
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError, Remark
 from svm_core.estimators.probability import deal_folds
-from svm_core.formats.bundle import Bundle
+from svm_core.formats.bundle import Bundle, TrainingTable
 from svm_core.formats.libsvm_model import LibsvmModel
-from svm_core.formats.source import excerpt
+from svm_core.formats.source import excerpt, listed
+from svm_core.formats.tables.cells import BOOLEAN, NUMBER, TEXT
 from svm_core.formats.tables.limits import MAX_CLASSES
 from svm_core.formats.tables.reader import Table
-from svm_core.preparation import Feature, Scaling, as_text, encode, remarks_on_gaps
-from svm_core.tabular.guess import Choice
+from svm_core.formats.tables.spellings import categories_of, has_variants, positions_in
+from svm_core.formats.tables.writer import with_numbers
+from svm_core.preparation import (
+    Feature,
+    Scaling,
+    encode,
+    remarks_on_encoding,
+    remarks_on_spellings,
+    within_limits,
+)
+from svm_core.tabular.choice import Choice
+from svm_core.tabular.roles import telling_features
 
 FOLDS = 5
 TEST_SHARE = 5
@@ -46,31 +57,34 @@ class Problem:
         return np.flatnonzero(self._target.isna())
 
     @cached_property
-    def spellings(self) -> dict[str, str]:
-        """Labels that differ from a commoner one only in case, and that one."""
-        commonest: dict[str, str] = {}
-        names = as_text(self._target.dropna()).value_counts().index
-        merged = {name: commonest.setdefault(name.casefold(), name) for name in names}
-        return {name: usual for name, usual in merged.items() if name != usual}
+    def _labels(self) -> pd.Series:
+        """As they were typed."""
+        return self.table.typed.texts(self.choice.target).iloc[self.labelled]
+
+    def _group_labels(self) -> tuple[Ints, list[str]]:
+        """Each row's class, and each class's commonest spelling, in sorted order."""
+        if not is_numeric_dtype(self._target):
+            names = sorted(categories_of(self._labels, self.choice.spellings))
+            return positions_in(names, self._labels), names
+        codes = pd.factorize(self._target.dropna(), sort=True)[0]
+        pairs = pd.DataFrame({"code": codes, "name": self._labels}).value_counts().reset_index()
+        return codes, list(pairs.drop_duplicates("code").sort_values("code")["name"])
 
     @cached_property
     def _classes(self) -> tuple[Ints, dict[int, str]]:
         """Whole numbers are their own labels, as in LIBSVM. Other classes are numbered from 0."""
-        known = self._target.dropna()
-        if not is_numeric_dtype(known) and self.choice.merge_case:
-            known = known.map(lambda name: self.spellings.get(name, name))
-        codes, values = pd.factorize(known, sort=True)
-        if not 2 <= len(values) <= MAX_CLASSES:
+        known, (codes, names) = self._target.dropna(), self._group_labels()
+        if not 2 <= len(names) <= MAX_CLASSES:
             raise InputError(
                 "Classifying takes 2 to {limit} classes, and “{column}” has {count}. "
                 "Choose another target, or regression.",
                 limit=MAX_CLASSES,
                 column=excerpt(self.choice.target),
-                count=len(values),
+                count=len(names),
             )
         is_whole = is_numeric_dtype(known) and not (known % 1).any() and known.abs().max() < 2**31
-        labels = np.array(values if is_whole else range(len(values)), dtype=np.int64)
-        return labels[codes], dict(zip(labels.tolist(), as_text(pd.Series(values)), strict=True))
+        labels = np.array(np.unique(known) if is_whole else range(len(names)), dtype=np.int64)
+        return labels[codes], dict(zip(labels.tolist(), names, strict=True))
 
     @property
     def class_names(self) -> dict[int, str]:
@@ -127,20 +141,24 @@ class Problem:
         if not self.choice.features:
             raise InputError("No column is left to learn from. Choose at least one feature.")
         training = self.table.frame.iloc[self.labelled[self.train]]
-        return tuple(Feature.learn(training[name]) for name in self.choice.features)
-
-    @cached_property
-    def _raw(self) -> Floats:
-        return encode(self.features, self.table.frame.iloc[self.labelled])
-
-    @cached_property
-    def scaling(self) -> Scaling:
-        """A category's columns stay 0 and 1: standardised, a rare one would dwarf all others."""
-        is_scaled = [
-            not feature.categories and self.choice.standardise for feature in self.features
+        features = [
+            Feature.learn(training[name], self.table.readings[name], self.choice.spellings)
+            for name in self.choice.features
         ]
+        return within_limits(features, len(self.labelled))
+
+    @cached_property
+    def _scaled(self) -> tuple[Scaling, Floats]:
+        """A category's columns stay 0 and 1: standardised, a rare one would dwarf all others."""
+        raw = encode(self.features, self.table.frame.iloc[self.labelled])
+        is_scaled = [not one.categories and self.choice.standardise for one in self.features]
         columns = np.repeat(is_scaled, [feature.width for feature in self.features])
-        return Scaling.learn(self._raw[self.train], columns)
+        scaling = Scaling.learn(raw[self.train], columns)
+        return scaling, scaling.apply(raw)
+
+    @property
+    def scaling(self) -> Scaling:
+        return self._scaled[0]
 
     @cached_property
     def target_scaling(self) -> Scaling:
@@ -148,9 +166,9 @@ class Problem:
         is_scaled = self.choice.is_regression
         return Scaling.learn(self.truth[self.train, None]) if is_scaled else Scaling.none(1)
 
-    @cached_property
+    @property
     def X(self) -> Floats:
-        return self.scaling.apply(self._raw)
+        return self._scaled[1]
 
     @cached_property
     def y(self) -> NDArray[Any]:
@@ -158,18 +176,46 @@ class Problem:
 
     def bundle(self, model: LibsvmModel, **notes: Any) -> Bundle:
         parts = self.features, self.scaling, self.choice.target, self.class_names
-        notes["columns"] = list(self.table.frame)
-        return Bundle(model, *parts, self.target_scaling, notes)
+        typed, reading = self.table.typed, self.table.readings[self.choice.target]
+        table = TrainingTable(
+            tuple(typed.names),
+            typed.has_names,
+            typed.format.separator,
+            reading,
+            self._target_type(),
+        )
+        return Bundle(model, *parts, self.target_scaling, notes, table)
+
+    def _target_type(self) -> int:
+        """How a workbook should store a predicted class: as the table's own were, or would be."""
+        typed = self.table.typed
+        types = typed.cells.types[self.labelled, typed.names.index(self.choice.target)]
+        if typed.format.name != "workbook":
+            types = with_numbers(self._labels, types)
+        return next((one for one in (NUMBER, BOOLEAN) if (types == one).all()), TEXT)
+
+    @cached_property
+    def has_variants(self) -> bool:
+        """Whether any label or category is spelt in more than one way."""
+        names = (self.choice.target, *self.choice.features)
+        texts = (name for name in names if not self.table.readings[name].is_number)
+        return any(has_variants(self.table.frame[name]) for name in texts)
 
     @cached_property
     def remarks(self) -> list[Remark]:
         """What was done to the rows, for their owner to check."""
-        found = remarks_on_gaps(self.table.frame.iloc[self.labelled][list(self.choice.features)])
+        found = remarks_on_encoding(self.features, self.table.frame.iloc[self.labelled])
         if self.choice.is_regression:
             return found
-        if self.choice.merge_case and self.spellings:
-            merged = [f"{excerpt(a)} → {excerpt(b)}" for a, b in self.spellings.items()]
-            found.append(Remark("Labels merged: {names}.", names=", ".join(merged[:12])))
+        found += remarks_on_spellings(list(self.class_names.values()), self._labels)
+        if telling := telling_features(self.table, self.choice.target, self.choice.features):
+            found.append(
+                Remark(
+                    "Each of these alone tells the class: {names}. Leave out any that will not be "
+                    "known when you predict.",
+                    names=listed(telling),
+                )
+            )
         small = np.unique(self.truth[self._class_sizes < FOLDS]).tolist()
         if small and self.holds_out:
             found.append(

@@ -1,10 +1,9 @@
 """Compare the kernels on one split, tune one, and test the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -20,11 +19,18 @@ from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.roc import Roc, roc
 from svm_core.search.grid import MEMORY_MB, Grid, grid_search
 from svm_core.search.refine import COARSE_LOG2_C, COARSE_LOG2_GAMMA, best_of, refined_search
-from svm_core.tabular.problem import Problem
+from svm_core.tabular.problem import FOLDS, Problem
 
 Cancel = Callable[[], bool]
 
-KERNELS = ("linear", "poly", "rbf", "sigmoid")
+
+class KernelChoice(NamedTuple):
+    name: str
+    degree: int = 3
+    """Only the polynomial has one."""
+
+
+KERNELS = tuple(map(KernelChoice, ("linear", "poly", "rbf", "sigmoid")))
 MAX_STEPS = 2_000_000
 """Raw features can make a fit all but endless. One that runs out says so."""
 
@@ -55,7 +61,7 @@ class Trial:
     def test_score(self) -> float | None:
         return score_of(self.problem, self.predicted)
 
-    @cached_property
+    @property
     def bundle(self) -> Bundle:
         return self.problem.bundle(LibsvmModel.of(self.model), C=self.model.C)
 
@@ -87,8 +93,9 @@ def baseline(problem: Problem) -> tuple[float, float | None]:
     return counts.max() / len(training), score_of(problem, labels[counts.argmax()])
 
 
-def _estimator(problem: Problem, kernel: str, **params: Any) -> Any:
-    params |= {"kernel": kernel, "coef0": float(kernel == "poly"), "max_iter": MAX_STEPS}
+def _estimator(problem: Problem, kernel: KernelChoice, **params: Any) -> Any:
+    params |= {"kernel": kernel.name, "degree": kernel.degree, "max_iter": MAX_STEPS}
+    params["coef0"] = float(kernel.name == "poly")
     # A tenth of ε is exact enough, and a further digit would nearly double the time.
     return SVR(tol=0.01, **params) if problem.choice.is_regression else SVC(**params)
 
@@ -102,6 +109,18 @@ def _as_score(problem: Problem, grid: Grid) -> Grid:
     return replace(grid, scores=1 + grid.scores) if problem.choice.is_regression else grid
 
 
+def seconds_for_a_cell(problem: Problem) -> float:
+    """Roughly how long one C and γ take to cross-validate, which is enough to queue work by.
+
+    Each pair of classes has a fixed cost, and the rest grows with the size of the kernel matrix.
+    """
+    rows, width = len(problem.train), sum(feature.width for feature in problem.features)
+    classes = max(len(problem.class_names), 2)
+    pairs = classes * (classes - 1) / 2
+    variables = 2 * rows if problem.choice.is_regression else rows
+    return FOLDS * (2e-4 * pairs + 2e-11 * variables**2 * (width + 30))
+
+
 def usual_gamma(problem: Problem) -> float:
     """scikit-learn's "scale"."""
     X = problem.X[problem.train]
@@ -109,7 +128,12 @@ def usual_gamma(problem: Problem) -> float:
 
 
 def try_one(
-    problem: Problem, kernel: str, C: float, gamma: float, cancel: Cancel, cv_score: float = np.nan
+    problem: Problem,
+    kernel: KernelChoice,
+    C: float,
+    gamma: float,
+    cancel: Cancel,
+    cv_score: float = np.nan,
 ) -> Trial:
     model = _estimator(problem, kernel, C=C, gamma=gamma)
     if np.isnan(cv_score):
@@ -125,12 +149,15 @@ def try_one(
 
 
 def compare(
-    problem: Problem, cancel: Cancel, progress: Callable[[int], None] = lambda finished: None
-) -> dict[str, Trial | InputError]:
+    problem: Problem,
+    cancel: Cancel,
+    progress: Callable[[int], None] = lambda finished: None,
+    kernels: Sequence[KernelChoice] = KERNELS,
+) -> dict[KernelChoice, Trial | InputError]:
     """Each kernel at C = 1 and the usual γ. One that cannot be fitted gives its reason."""
     gamma, finished = usual_gamma(problem), count(1)
 
-    def attempt(kernel: str) -> Trial | InputError:
+    def attempt(kernel: KernelChoice) -> Trial | InputError:
         try:
             return try_one(problem, kernel, 1.0, gamma, cancel)
         except InputError as error:
@@ -138,14 +165,22 @@ def compare(
         finally:
             progress(next(finished))
 
-    trials = Parallel(2, require="sharedmem")(delayed(attempt)(name) for name in KERNELS)
-    return dict(zip(KERNELS, trials, strict=True))
+    trials = Parallel(2, require="sharedmem")(delayed(attempt)(one) for one in kernels)
+    return dict(zip(kernels, trials, strict=True))
 
 
-def first_grid(problem: Problem, kernel: str) -> Grid:
+def best_kernel(trials: Mapping[KernelChoice, Trial | InputError]) -> KernelChoice:
+    """By the cross-validated score. A tie goes to RBF."""
+    scores = {kernel: one.cv_score for kernel, one in trials.items() if isinstance(one, Trial)}
+    return max(
+        scores, key=lambda one: (scores[one], one.name == "rbf"), default=KernelChoice("rbf")
+    )
+
+
+def first_grid(problem: Problem, kernel: KernelChoice) -> Grid:
     """Empty. On raw features γ's range moves with their scale."""
-    log2_C, log2_gamma = FIRST_GRIDS[kernel]
-    if kernel != "linear" and not problem.choice.standardise:
+    log2_C, log2_gamma = FIRST_GRIDS[kernel.name]
+    if kernel.name != "linear" and not problem.choice.standardise:
         log2_gamma = log2_gamma + 2 * np.round(
             np.log2(usual_gamma(problem) * problem.X.shape[1]) / 2
         )
@@ -156,7 +191,7 @@ def first_grid(problem: Problem, kernel: str) -> Grid:
 
 def tune(
     problem: Problem,
-    kernel: str,
+    kernel: KernelChoice,
     cancel: Cancel,
     progress: Callable[[list[Grid]], None] = lambda grids: None,
     n_jobs: int = 2,

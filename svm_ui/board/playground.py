@@ -13,7 +13,7 @@ from svm_ui.figures.parts import Json
 from svm_ui.gallery import GALLERY
 from svm_ui.history import History
 from svm_ui.i18n import explain, language
-from svm_ui.live.widget import Op, uploaded
+from svm_ui.live.widget import Op
 from svm_ui.scene import OPTIMUM, Scene
 from svm_ui.sharing import classroom, scene_file, sheets
 from svm_ui.sharing.offline import offline_page
@@ -45,7 +45,7 @@ class Playground(Board):
             case "visit" if op["value"].startswith(scene_file.LINK_PREFIX):
                 return scene_file.from_fragment(op["value"])
             case "open-scene":
-                return scene_file.from_file(uploaded(op))
+                return scene_file.from_file(self.transfers.uploaded(op))
             case "demonstrate" if op["value"] in GALLERY:
                 return demonstration(op["value"]).with_view(presenter=self.scene.view.presenter)
             case "nudge":

@@ -8,7 +8,7 @@ from svm_core.chess import experiment
 from svm_core.chess.experiment import Found, Outcome, Split
 from svm_core.search.grid import Grid
 from svm_core.search.refine import COARSE
-from svm_ui.jobs import SEARCH_THREADS, SEARCHES, SHORT_JOBS, Job, Result
+from svm_ui.jobs import SEARCH_THREADS, SHORT_JOBS, Job, Result, pool_for
 
 RECENT = 4
 """How many finished searches a visitor keeps."""
@@ -18,6 +18,11 @@ class Plan(NamedTuple):
     split: Split
     rounds: int
     scoring: str
+
+    @property
+    def seconds(self) -> float:
+        """Roughly what its search costs."""
+        return 2 * self.rounds * (self.split.train_size / 5000) ** 2
 
 
 def _search(plan: Plan, job: Job[Found]) -> Found:
@@ -77,7 +82,7 @@ class Runs:
     def search(self, plan: Plan) -> None:
         if self.search_job and plan == self.plan:
             return
-        job = SEARCHES.join(plan, lambda job: _search(plan, job), self)
+        job = pool_for(plan.seconds).join(plan, lambda job: _search(plan, job), self, plan.seconds)
         self.cancel()
         self.plan, self.grids, self.found, self.search_job = plan, (), None, job
         self.has_own_model = self.has_failed = False
@@ -93,8 +98,8 @@ class Runs:
         self.fit_job, self.has_own_model, self.has_failed = job, True, False
 
     def cancel(self) -> None:
-        if self.search_job:
-            SEARCHES.leave(self.search_job, self)
+        if self.search_job and self.plan:
+            pool_for(self.plan.seconds).leave(self.search_job, self)
         if self.fit_job:
             SHORT_JOBS.leave(self.fit_job, self)
         self.search_job = self.fit_job = None

@@ -16,7 +16,7 @@ from svm_ui.chess.search_view import outcome_text, search_view
 from svm_ui.chess.settings import SETTINGS
 from svm_ui.figures.heat_map import nearest_cell
 from svm_ui.figures.parts import Json
-from svm_ui.live.widget import Op, Widget, uploaded
+from svm_ui.live.widget import Op, Widget
 from svm_ui.numerals import percent
 from svm_ui.roc_panel import RocPanel
 
@@ -94,7 +94,7 @@ class ChessLab(Widget):
             case "download-model" if runs.outcome:
                 self.offer("krkopt-model.zip", saved_model.save(runs.outcome))
             case "load-model":
-                runs.show_loaded(saved_model.load(uploaded(op)))
+                runs.show_loaded(saved_model.load(self.transfers.uploaded(op)))
                 self._is_model_typed = False
 
     def desert(self) -> None:

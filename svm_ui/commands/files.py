@@ -1,19 +1,31 @@
 """How the commands read and write: an error names its file, and no output is left half done."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from svm_core import InputError
+from svm_core import InputError, Question
+from svm_core.formats.tables.options import option_text
 
 
 @contextmanager
 def about(path: str | Path) -> Iterator[None]:
     try:
         yield
+    except Question as question:
+        raise ValueError(f"{path}: {question.with_answers(_as_flag)}") from question
     except InputError as error:
         raise ValueError(f"{path}: {error}") from error
+
+
+def _as_flag(option: str, value: object) -> str:
+    """Ready to be pasted into a shell, whatever a column or a cell is called."""
+    text = (
+        option_text(value) if option in ("decimal", "header") or isinstance(value, list) else value
+    )
+    return f"--{option.replace('_', '-')}={shlex.quote(str(text))}"
 
 
 def require_apart(output: Path, *inputs: Path) -> None:

@@ -11,11 +11,11 @@ from sklearn.base import is_classifier, is_regressor
 from svm_core import InputError
 from svm_core.arrays import Floats
 from svm_core.formats.bundle import Bundle, read_bundle
-from svm_core.formats.libsvm_data import LibsvmData, columns_of, exactly, indices_of, read_data
+from svm_core.formats.file_types import has_only_labels, is_libsvm, unpack
+from svm_core.formats.libsvm_data import LibsvmData, columns_of, data_of_text, exactly, indices_of
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, read_model
 from svm_core.formats.source import is_zip, read_bytes
-from svm_core.formats.tables.reader import is_libsvm, load_table
 from svm_ui.commands import measures, tables
 from svm_ui.commands.files import about, require_apart, write_whole
 
@@ -29,20 +29,18 @@ def run(options: Namespace) -> None:
         if options.b and not (len(model.probA) or len(model.prob_density_marks)):
             raise InputError("This model has no probabilities. Train it with -b 1.")
     with about(options.data):
-        content = read_bytes(options.data)
-        is_table = not is_libsvm(content)
+        content = unpack(read_bytes(options.data))
+        text = tables.plain_text(content, options)
+        is_rows = is_libsvm(text) or (has_only_labels(text) and not _takes_one_column(bundle))
+        is_table = not is_rows or tables.has_table_options(options)
         if bundle and (is_table or not _takes_plain_rows(bundle)):
-            table = load_table(content, to_predict=True)
-            output, said = tables.predict(bundle, table, options.output, options.b)
-            write_whole(options.output, output)
-            if not options.q:
-                print(*said, sep="\n")
+            tables.predict(bundle, content, options)
             return
         if is_table:
             raise InputError(
                 "This is not in LIBSVM's format. A table needs a model zip, with column names."
             )
-        data = read_data(content)
+        data = data_of_text(text)
         estimator, X = _with_bundle(bundle, data) if bundle else _with_model(model, data)
 
     predicted, lines = estimator.predict(X), None
@@ -53,6 +51,11 @@ def run(options: Namespace) -> None:
     write_whole(options.output, ("\n".join(lines or map(exactly, predicted)) + "\n").encode())
     if not options.q:
         _report(model, estimator, data.y, predicted, options.b)
+
+
+def _takes_one_column(bundle: Bundle | None) -> bool:
+    """Then a file of single numbers holds that feature, and not labels whose features are all 0."""
+    return bool(bundle and len(bundle.features) == 1)
 
 
 def _takes_plain_rows(bundle: Bundle) -> bool:

@@ -15,12 +15,12 @@ from svm_core.arrays import Floats, Ints
 from svm_core.estimators.classifier import Classifier
 from svm_core.estimators.svm import SupportVectorMachine
 from svm_core.formats.bundle import bundle_bytes
-from svm_core.formats.libsvm_data import LibsvmData, read_data
+from svm_core.formats.file_types import is_libsvm, unpack
+from svm_core.formats.libsvm_data import LibsvmData, data_of_text
 from svm_core.formats.libsvm_model import LibsvmModel
-from svm_core.formats.libsvm_model_file import model_text
+from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, model_text
 from svm_core.formats.libsvm_options import Options, options_of, parse_options
-from svm_core.formats.source import read_bytes
-from svm_core.formats.tables.reader import is_libsvm, load_table
+from svm_core.formats.source import read_bytes, require_size
 from svm_core.search.held_out import held_out_predictions
 from svm_core.tabular.problem import Problem
 from svm_ui.commands import measures, tables
@@ -35,11 +35,12 @@ def run(arguments: Namespace) -> None:
         raise ValueError("-b 1 is not offered for a one-class SVM.")
     source = Path(options.files[0])
     with about(source):
-        content = read_bytes(source)
-        if is_libsvm(content) and arguments.target is None:
-            _train_on_rows(read_data(content), options)
+        content = unpack(read_bytes(source))
+        text = tables.plain_text(content, arguments)
+        if is_libsvm(text) and not tables.has_table_options(arguments):
+            _train_on_rows(data_of_text(text), options)
         else:
-            _train_on_table(*tables.problem_of(load_table(content), options, arguments.target))
+            _train_on_table(*tables.problem_of(content, arguments, options))
 
 
 def _train_on_rows(data: LibsvmData, options: Options) -> None:
@@ -54,13 +55,14 @@ def _train_on_rows(data: LibsvmData, options: Options) -> None:
     if options.kernel == "precomputed":
         serials = _serials(data)[model.vectors.astype(np.int64) - 1]
         model = replace(model, vectors=serials.astype(np.float64))
-    _save(output, model_text(model).encode(), estimator, options)
+    content = model_text(model).encode()
+    require_size(len(content), MAX_MODEL_BYTES)  # Never save what `predict` would refuse.
+    _save(output, content, estimator, options)
 
 
 def _train_on_table(problem: Problem, options: Options) -> None:
     X, y = problem.X, problem.y
-    for line in () if options.is_quiet else tables.describe(problem):
-        print(line)
+    tables.describe(problem, options.is_quiet)
     estimator = _estimator(options, X.shape[1], y)
     if options["-v"]:
         predicted = held_out_predictions(estimator, X, y, int(options["-v"]))

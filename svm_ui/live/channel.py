@@ -61,6 +61,11 @@ class Channel(Generic[AnyWidget]):
             if self.answers == answers:
                 self.widget.desert()
 
+    def drop_transfers_unless_answered_since(self, answers: int) -> None:
+        with self.lock:
+            if self.answers == answers:
+                self.widget.transfers.drop()
+
     def _changed_parts(self, have: Mapping[str, str]) -> Iterator[str]:
         for name, value in self.widget.parts().items():
             text = encode(value)

@@ -4,6 +4,7 @@ Going through a Streamlit rerun costs each gesture about 30 ms, most of it in th
 widget is mounted by Streamlit, and then talks to its Channel directly.
 """
 
+from collections.abc import Callable
 from threading import Timer
 
 from starlette.concurrency import run_in_threadpool
@@ -17,6 +18,8 @@ UNKNOWN_TOKEN = 4001
 
 GRACE_SECONDS = 3
 """Time for a dropped connection to come back before its long work is given up."""
+RESUME_SECONDS = 120
+"""The same for a file that is part way up or down."""
 
 
 async def _converse(socket: WebSocket) -> None:
@@ -33,9 +36,17 @@ async def _converse(socket: WebSocket) -> None:
             await socket.send_text(await run_in_threadpool(channel.answer, mail))
     except WebSocketDisconnect:
         if channel:
-            timer = Timer(GRACE_SECONDS, channel.desert_unless_answered_since, [channel.answers])
-            timer.daemon = True
-            timer.start()
+            _later(GRACE_SECONDS, channel.desert_unless_answered_since, channel.answers)
+            if channel.widget.transfers.is_under_way:
+                _later(
+                    RESUME_SECONDS, channel.drop_transfers_unless_answered_since, channel.answers
+                )
+
+
+def _later(seconds: float, action: Callable[[int], None], answers: int) -> None:
+    timer = Timer(seconds, action, [answers])
+    timer.daemon = True
+    timer.start()
 
 
 # The prefix is the server's base path, if it has one.

@@ -1,32 +1,28 @@
 """What every live widget has: markup, colours, and a way to refuse bad input."""
 
-import base64
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from svm_core import InputError
-from svm_core.formats.source import require_size
 from svm_ui.figures.palette import PALETTE
 from svm_ui.figures.parts import Json
 from svm_ui.i18n import explain, language
+from svm_ui.live.transfers import Transfers
 from svm_ui.scene import Scene
 
 Op = Mapping[str, Any]
-
-
-def uploaded(op: Op) -> bytes:
-    """The file that web/live/files.js sent. Of one that is too large, it sends only the size."""
-    require_size(op["size"])
-    return base64.b64decode(op["base64"])
 
 
 class Widget(ABC):
     _refusal: dict[str, object] | None = None
     _rendered: tuple[object, Json] = (None, {})
     _handover: Scene | None = None
-    _download: Json | None = None
-    _offers = 0
+
+    @cached_property
+    def transfers(self) -> Transfers:
+        return Transfers()
 
     @abstractmethod
     def apply(self, op: Op) -> None:
@@ -61,25 +57,22 @@ class Widget(ABC):
 
     def offer(self, name: str, content: str | bytes) -> None:
         """Have the browser save a file."""
-        raw = content.encode() if isinstance(content, str) else content
-        self._offers += 1  # The number tells a repeat from the file that was just saved.
-        self._download = {
-            "offer": self._offers,
-            "name": name,
-            "base64": base64.b64encode(raw).decode(),
-        }
+        self.transfers.offer(name, content.encode() if isinstance(content, str) else content)
 
     def has_just_refused(self, op: Op) -> bool:
         """Whether the operation before this one was refused."""
         return self._refusal is not None and self._refusal["op"] == op["n"] - 1
 
     def handle(self, op: Op) -> None:
-        if op["type"] == "downloaded" and op["offer"] == self._offers:
-            self._download = None
+        if op["type"] == "downloaded":
+            self.transfers.acknowledge(op["offer"])
         if op["type"] in ("set", "press", "dialog", "go") or "text" in op or "base64" in op:
             self._refusal = None
         try:
-            self.apply(op)
+            if op["type"] == "piece":
+                self.transfers.receive(op)
+            else:
+                self.apply(op)
         except InputError as error:
             self._refusal = {"op": op["n"], "text": explain(error)}
 
@@ -88,4 +81,4 @@ class Widget(ABC):
             self._rendered = key, {"html": self.markup(), "key": self.markup_key()}
         common: Json = {"palette": PALETTE, "markup": self._rendered[1], "refusal": self._refusal}
         common["leaving"] = self._handover is not None
-        return common | self.display() | {"download": self._download}
+        return common | self.display() | {"download": self.transfers.next_piece()}

@@ -13,7 +13,8 @@ _SOURCES = {
     "python": ("app.py", "pages/*.py", "svm_core/**/*.py", "svm_ui/**/*.py"),
     "jinja2": ("svm_ui/templates/**/*.html",),
 }
-_KEYWORDS = dict.fromkeys(("_", "N_", "Remark", "InputError", "NotSeparableError", "NoMarginError"))
+_ERRORS = ("InputError", "NotSeparableError", "NoMarginError", "Question")
+_KEYWORDS = dict.fromkeys(("_", "N_", "Remark", *_ERRORS))
 
 
 def extract() -> Catalog:

@@ -1,14 +1,17 @@
 """What the page shows of models: the kernels side by side, the search, and the test."""
 
 import math
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
+from svm_core.formats.bundle import Bundle
 from svm_core.search.grid import Grid
-from svm_core.search.refine import best_of, cell_count, finished_count
-from svm_core.tabular import study
-from svm_core.tabular.study import Trial
+from svm_core.search.refine import cell_count, finished_count
+from svm_core.tabular import study as models
+from svm_core.tabular.problem import Problem
+from svm_core.tabular.study import KernelChoice, Trial
 from svm_ui import markup
 from svm_ui.figures.confusion import confusion_figure
 from svm_ui.figures.heat_map import heat_map
@@ -17,132 +20,190 @@ from svm_ui.figures.residuals import against_truth, residuals
 from svm_ui.i18n import _, explain
 from svm_ui.numerals import DASH, number, percent
 from svm_ui.own_data.session import Session
-from svm_ui.own_data.table_views import options, trouble
+from svm_ui.own_data.workspace import Study, Tuning
 from svm_ui.parameters import PARAMETERS
 from svm_ui.roc_panel import RocPanel
 
 _KERNELS = PARAMETERS["kernel"].choices
 
 
-def _score(value: float | None, session: Session) -> str:
-    if session.problem and session.problem.choice.is_regression:
+def key_of(kernel: KernelChoice) -> str:
+    """The value of its radio button."""
+    return f"poly-{kernel.degree}" if kernel.name == "poly" else kernel.name
+
+
+def kernels_of(study: Study) -> dict[str, KernelChoice]:
+    return {key_of(kernel): kernel for kernel in sorted({*study.untuned, study.kernel})}
+
+
+def _name(kernel: KernelChoice) -> str:
+    if kernel.name == "poly":
+        return _("Polynomial, degree {degree}", degree=kernel.degree)
+    return _(_KERNELS.get(kernel.name, kernel.name))
+
+
+def _settings(kernel: str, C: float | None, gamma: float) -> str:
+    parts = [f"C = {number(C)}"] * (C is not None) + [f"γ = {number(gamma)}"] * (kernel != "linear")
+    return ", ".join(parts)
+
+
+def _describe(kernel: KernelChoice, C: float | None, gamma: float, support: int) -> str:
+    settings = ", ".join(filter(None, [_name(kernel), _settings(kernel.name, C, gamma)]))
+    return _(
+        "{model}, with {support} support vectors.", model=settings, support=format(support, ",")
+    )
+
+
+def describe_trial(trial: Trial) -> str:
+    model = trial.model
+    kernel = KernelChoice(model.kernel, model.degree)
+    return _describe(kernel, model.C, model.gamma_, len(model.support_))
+
+
+def describe_saved(bundle: Bundle) -> str:
+    own, C = bundle.model.kernel, bundle.notes.get("C")
+    kernel = KernelChoice(own["kernel"], own["degree"])
+    return _describe(
+        kernel, C if isinstance(C, float) else None, own["gamma"], len(bundle.model.coef)
+    )
+
+
+def _score(value: float | None, problem: Problem) -> str:
+    if problem.choice.is_regression:
         return number(None if value is None else round(value, 3))
     return percent(value)
 
 
+def _trouble(session: Session, *tasks: Hashable) -> str:
+    troubles = session.tasks.troubles
+    return " ".join(explain(troubles[task]) for task in tasks if task in troubles)
+
+
 def comparison(session: Session) -> Json:
-    problem = session.problem
-    if problem is None:
+    workspace, study = session.workspace, session.workspace.study
+    if workspace.choice is None:
         return {}
-    text = {"trouble": trouble(session, "compare")}
-    if not session.comparison:
-        state = "working" if "compare" in session.tasks else "" if text["trouble"] else "stopped"
+    text = {"trouble": _trouble(session, "compare")}
+    if study is None:
+        is_working = "compare" in session.tasks.running
+        state = "working" if is_working else "" if text["trouble"] else "stopped"
         return {"text": text | {"working": _comparing(session)}, "flags": ["table", state]}
-    is_regression = problem.choice.is_regression
-    rows = [_kernel_row(name, session) for name in session.comparison]
-    cv, test = study.baseline(problem)
-    name = _("Always the mean") if is_regression else _("Always the largest class")
-    rows.append(
-        {"label": name, "bar": cv, "cells": [_score(cv, session), _score(test, session), DASH]}
-    )
+    problem, is_regression = study.problem, study.problem.choice.is_regression
+    cv, test = models.baseline(problem)
+    baseline = {
+        "label": _("Always the mean") if is_regression else _("Always the largest class"),
+        "bar": cv,
+        "untuned": [_score(cv, problem), _score(test, problem), DASH],
+    }
     text["method"] = _(
-        "{measure}, at C = 1 and γ = {gamma}. The polynomial has degree 3 and coef0 = 1. "
-        "Choose by the cross-validated score, which never saw the test rows.",
+        "{measure}, at C = 1 and γ = {gamma} until a kernel is tuned. The polynomial has "
+        "coef0 = 1. Choose by the cross-validated score, which never saw the test rows.",
         measure="R²" if is_regression else _("Accuracy"),
-        gamma=number(study.usual_gamma(problem)),
+        gamma=number(models.usual_gamma(problem)),
     )
     other = _("Unstandardised") if problem.choice.standardise else _("Standardised")
     html = markup.render(
-        "data/comparison.html", rows=rows, other=other * bool(session.other_scaling)
+        "data/comparison.html",
+        rows=[
+            *(_kernel_row(session, study, kernel) for kernel in kernels_of(study).values()),
+            baseline,
+        ],
+        other=other * bool(workspace.other_scaling),
+        is_tuned=any(tuning.best for tuning in study.tunings.values()),
     )
-    return {"text": text, "html": {"kernels": html}, "flags": ["table"]}
+    return {"text": text, "html": {"kernels": html}, "flags": ["table", "ready"]}
 
 
 def _comparing(session: Session) -> str:
-    if "compare" not in session.tasks:
+    errand = session.tasks.running.get("compare")
+    if errand is None:
         return ""
-    errand = session.tasks["compare"][0]
     if errand.is_queued:
         return _("Waiting for other visitors' tables…")
     return _("Training and testing: {count} of 4 kernels done…", count=errand.progress or 0)
 
 
-def _kernel_row(kernel: str, session: Session) -> dict[str, Any]:
-    trial, other = session.comparison[kernel], session.other_scaling.get(kernel)
-    row: dict[str, Any] = {"kernel": kernel, "label": _(_KERNELS[kernel])}
-    if not isinstance(trial, Trial):
-        return row | {"bar": 0, "cells": [DASH] * 3, "caution": explain(trial)}
-    scores = [_score(value, session) for value in (trial.cv_score, trial.test_score)]
-    return row | {
-        "bar": max(trial.cv_score, 0),
-        "cells": [*scores, format(len(trial.model.support_), ",")],
-        "other": _score(other.cv_score, session) if isinstance(other, Trial) else DASH,
-        "caution": "" if trial.model.converged_ else _("The solver stopped short of the optimum."),
-    }
+def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[str, Any]:
+    problem, trial = study.problem, study.untuned.get(kernel)
+    row: dict[str, Any] = {"kernel": key_of(kernel), "label": _name(kernel), "bar": 0}
+    row["other"] = _score(session.workspace.other_scaling.get(kernel), problem)
+    if isinstance(trial, Trial):
+        row["bar"] = max(trial.cv_score, 0)
+        row["untuned"] = [*_scores(trial), format(len(trial.model.support_), ",")]
+        if not trial.model.converged_:
+            row["caution"] = _("The solver stopped short of the optimum.")
+    else:
+        row["untuned"] = ["…" if ("try", kernel) in session.tasks.running else DASH] * 3
+        row["caution"] = explain(trial) if trial else _trouble(session, ("try", kernel))
+    if best := study.tunings.get(kernel, Tuning()).best:
+        row["tuned"] = [*_scores(best), _settings(kernel.name, best.model.C, best.model.gamma_)]
+        row["tuned_bar"] = max(best.cv_score, 0)
+    return row
 
 
-def maps(session: Session) -> list[Grid]:
+def _scores(trial: Trial) -> list[str]:
+    return [_score(value, trial.problem) for value in (trial.cv_score, trial.test_score)]
+
+
+def maps(session: Session, study: Study) -> Sequence[Grid]:
     """Before any cell is solved, the first grid, empty."""
-    assert session.problem
-    return session.grids or [study.first_grid(session.problem, session.kernel)]
+    search = session.tasks.running.get(("tune", study.kernel))
+    grids = search.progress if search else study.tuning.grids
+    return grids or [models.first_grid(study.problem, study.kernel)]
 
 
 def search(session: Session) -> Json:
-    if not (session.problem and session.comparison):
+    study = session.workspace.study
+    if study is None or session.workspace.shows_saved:
         return {"figures": {}, "progress": 0}
-    grids, trial = maps(session), session.trial
+    grids, tuning, kernel = maps(session, study), study.tuning, study.kernel
     finished, total = finished_count(grids), cell_count(2, grids[0])
     own = None
-    if trial and session.is_own_cell:
-        own = math.log2(trial.model.gamma_), math.log2(trial.model.C)
-    is_r2 = session.problem.choice.is_regression
+    if tuning.clicked:
+        own = math.log2(tuning.clicked.model.gamma_), math.log2(tuning.clicked.model.C)
+    is_r2 = study.problem.choice.is_regression
     figures = {f"round-{k}": heat_map(grid, own, is_r2) for k, grid in enumerate(grids, start=1)}
+    trouble = _trouble(session, ("tune", kernel), ("fit", kernel))
     text = {
-        "status": trouble(session, "tune", "fit") or _status(session, finished, total),
-        "button": _("Tune the {kernel} kernel", kernel=_(_KERNELS[session.kernel])),
+        "status": trouble or _status(session, study, finished, total),
+        "kernel": _name(kernel),
+        "button": _("Use the best cell") if tuning.best else _("Tune this kernel"),
+        "measure": _("The numbers are R².") if is_r2 else _("Accuracy is in percent."),
     }
+    is_running = any((task, kernel) in session.tasks.running for task in ("tune", "fit"))
+    flags = {"to-tune": tuning.clicked or not tuning.best, "running": is_running}
     return {
         "figures": figures,
         "text": text,
-        "flags": ["ready", *figures],
+        "flags": ["ready", *figures, *markup.flags(flags)],
         "progress": finished / total,
     }
 
 
-def _status(session: Session, finished: int, total: int) -> str:
-    if "tune" in session.tasks:
-        if session.tasks["tune"][0].is_queued:
-            return _("Waiting for another visitor's search to finish…")
+def _status(session: Session, study: Study, finished: int, total: int) -> str:
+    running = session.tasks.running
+    if search := running.get(("tune", study.kernel)):
+        if search.is_queued:
+            return _("Waiting for other searches to finish…")
         return _("Solved {count} of {total} cells…", count=finished, total=total)
-    if "fit" in session.tasks:
+    if ("fit", study.kernel) in running:
         return _("Training and testing…")
-    if finished < total:
+    if not study.tuning.best:
         return _("Cancelled after {count} cells.", count=finished) if finished else ""
-    return _(
-        "The best of {total} cells scores {score}.",
-        total=total,
-        score=_score(best_of(session.grids).score, session),
-    )
+    score = _score(study.tuning.best.cv_score, study.problem)
+    return _("The best of {total} cells scores {score}.", total=total, score=score)
 
 
 def result(session: Session, panel: RocPanel | None) -> Json:
-    trial = session.trial
-    if trial is None:
+    trial = session.workspace.model
+    if not isinstance(trial, Trial):
         return {"figures": {}}
     model, names = trial.model, trial.problem.class_names
-    settings = f"C = {number(model.C)}"
-    if model.kernel != "linear":
-        settings += f", γ = {number(model.gamma_)}"
     text = {
-        "model": _(
-            "{kernel} kernel, {settings}, with {support} support vectors.",
-            kernel=_(_KERNELS[model.kernel]),
-            settings=settings,
-            support=format(len(model.support_), ","),
-        ),
+        "model": describe_trial(trial),
         "caution": "" if model.converged_ else _("The solver stopped short of the optimum."),
-        "cv": _score(trial.cv_score, session),
-        "test": _score(trial.test_score, session),
+        "cv": _score(trial.cv_score, trial.problem),
+        "test": _score(trial.test_score, trial.problem),
     }
     if not names:
         errors = trial.truth - trial.predicted
@@ -160,7 +221,7 @@ def result(session: Session, panel: RocPanel | None) -> Json:
         text |= {"auc": format(panel.curve.auc, ".4f"), "eer": percent(panel.curve.eer, 2)}
     return {
         "text": text,
-        "html": {"classes": options(names.values())},
+        "html": {"classes": markup.options(names.values())},
         "figures": {"confusion": confusion_figure(truth, predicted, list(names.values()))},
         "flags": ["ready", "classify", "curve" if panel else "no-curve"],
     }

@@ -1,261 +1,259 @@
-"""One visitor's table and all that follows from it. Long work runs in pools shared with others."""
+"""What a visitor can do on the page. Each step changes the workspace, and may start tasks."""
 
-import logging
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from threading import Lock
+from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
-from weakref import WeakSet
 
-from svm_core import Cancelled, InputError
+from svm_core import InputError
 from svm_core.errors import checkpoint_for
-from svm_core.formats.bundle import Bundle
+from svm_core.formats.tables.options import ReadOptions
 from svm_core.formats.tables.reader import Table, load_table
 from svm_core.search.grid import Grid
-from svm_core.tabular import study
-from svm_core.tabular.guess import Choice, guess_choice, reasons_to_leave_out
-from svm_core.tabular.prediction import Predictions, predict_rows
+from svm_core.search.refine import cell_count
+from svm_core.tabular import study as models
+from svm_core.tabular.choice import Choice, Overrides, choose
+from svm_core.tabular.prediction import Predictions, load_rows, predict_rows, unlabelled_rows
 from svm_core.tabular.problem import Problem
-from svm_core.tabular.study import Trial
-from svm_ui.jobs import LARGE_FITS, SEARCH_THREADS, SEARCHES, SHORT_JOBS, Errand, Job, Pool
-
-Comparison = dict[str, Trial | InputError]
-
-MAX_HELD_CELLS = 20_000_000
-_FEW_ROWS = 2000
-_HOLDERS: WeakSet["Session"] = WeakSet()
-_HOLDERS_LOCK = Lock()
+from svm_core.tabular.study import KernelChoice, Trial
+from svm_ui.jobs import SEARCH_THREADS, Job
+from svm_ui.own_data.store import Store
+from svm_ui.own_data.tasks import Tasks
+from svm_ui.own_data.workspace import File, SavedModel, Study, Tuning, Workspace
 
 
-@dataclass(frozen=True, eq=False)
-class Loaded:
-    name: str
-    table: Table
-    content: bytes | None = None
-    """Kept so that it can be read again, with or without a header."""
-
-
-@dataclass(eq=False)
 class Session:
-    loaded: Loaded | None = None
-    problem: Problem | None = None
-    left_out: dict[str, Any] = field(default_factory=dict)
-    comparison: Comparison = field(default_factory=dict)
-    other_scaling: Comparison = field(default_factory=dict)
-    """The same comparison with standardisation switched the other way, if that was just done."""
-    kernel: str = "rbf"
-    grids: list[Grid] = field(default_factory=list)
-    trial: Trial | None = None
-    """The model on show."""
-    is_own_cell: bool = False
-    saved_model: tuple[str, Bundle] | None = None
-    second: Loaded | None = None
-    predictions: Predictions | None = None
-    troubles: dict[str, InputError] = field(default_factory=dict)
-    """By the name of the task that failed."""
-    is_deserted: bool = False
-    tasks: dict[str, tuple[Errand[Any], Callable[[Any], None]]] = field(default_factory=dict)
+    """Tasks are named "read", "choose", "compare", "predict" and "download <file>", or for one
+    kernel ("try", kernel), ("tune", kernel) and ("fit", kernel)."""
 
-    def _start(
-        self, name: str, work: Callable[[Job[Any]], Any], finish: Callable[[Any], None]
-    ) -> None:
-        errand: Errand[Any] = Errand(self._pool_for(name))
-        errand.start(object(), work)  # A key of its own: visitors never share results.
-        self.cancel(name)
-        self.troubles.pop(name, None)
-        self.tasks[name] = errand, finish
-
-    def _pool_for(self, task: str) -> Pool:
-        if task == "tune":
-            return SEARCHES
-        is_large = self.problem and len(self.problem.labelled) > _FEW_ROWS
-        return LARGE_FITS if is_large and task in ("compare", "fit") else SHORT_JOBS
-
-    def cancel(self, *names: str) -> None:
-        for name in set(names or self.tasks) & self.tasks.keys():
-            self.tasks.pop(name)[0].cancel()
-
-    def collect(self) -> None:
-        """Take in whatever has finished, which may start more."""
-        if "tune" in self.tasks:
-            self.grids = self.tasks["tune"][0].progress or []
-        while done := [name for name, (errand, _) in self.tasks.items() if errand.is_done]:
-            errand, finish = self.tasks.pop(done[0])
-            try:
-                finish(errand.result())
-            except InputError as error:
-                self.troubles[done[0]] = error.with_traceback(None)
-            except (ValueError, ArithmeticError, MemoryError, Cancelled):
-                logging.getLogger(__name__).exception("Work on a table failed.")
-                self.troubles[done[0]] = InputError(
-                    "The computation failed; the server's log says why."
-                )
-
-    def read(self, name: str, content: bytes, header: bool | None = None) -> None:
-        """The table on show stays until the new one has been read."""
-        self._start("read", lambda job: _read(name, content, header, job), self.adopt)
-
-    def adopt(self, loaded: Loaded) -> None:
-        is_read_again = loaded.content and self.loaded and self.loaded.content is loaded.content
-        self._hold(loaded=loaded, second=self.second if is_read_again else None)
-        self.troubles.pop("read", None)
-        self.guess()
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.tasks = Tasks()
 
     @property
-    def _cells(self) -> int:
-        tables = sum(one.table.frame.size for one in (self.loaded, self.second) if one)
-        return tables + (self.saved_model[1].model.vectors.size if self.saved_model else 0)
+    def workspace(self) -> Workspace:
+        return self._store.get(self)
 
-    def _hold(self, **files: Any) -> None:
-        """Keep these, if all visitors' files fit together. Those of closed tabs go first."""
-        with _HOLDERS_LOCK:
-            others = [other for other in _HOLDERS if other is not self]
-            wanted = replace(self, **files)._cells
-            excess = sum(other._cells for other in others) + wanted - MAX_HELD_CELLS
-            for other in others:
-                if excess > 0 and other.is_deserted:
-                    excess -= other._cells
-                    other._clear()
-            if excess > 0:
-                raise InputError("The server's memory is full of other people's tables. Try later.")
-            vars(self).update(files)
-            _HOLDERS.add(self)
+    def _change(self, **changes: Any) -> None:
+        """Predictions always belong to the model and the rows on show, so they are made anew."""
+        before = self.workspace
+        after = replace(before, was_cleared=False, **changes)
+        is_stale = any(
+            getattr(after, name) is not getattr(before, name)
+            for name in ("model", "second_file", "table")
+        )
+        self._store.put(self, replace(after, predictions=None) if is_stale else after)
+        if is_stale:
+            self.predict()
 
-    def _clear(self) -> None:
-        vars(self).update(vars(Session()))
+    def cancel(self) -> None:
+        """The cells that a search has finished stay."""
+        self.tasks.collect()
+        for name, errand in list(self.tasks.running.items()):
+            grids, study = errand.progress, self.workspace.study
+            self.tasks.cancel(name)
+            match name:
+                case ("tune", KernelChoice() as kernel) if study and grids:
+                    tuning = study.tunings.get(kernel, Tuning())
+                    self._change(
+                        study=study.with_tuning(kernel, tuning._replace(grids=tuple(grids)))
+                    )
+                case "read":
+                    self._change(new_file=None)
 
-    def guess(self, target: str | None = None, is_regression: bool | None = None) -> None:
-        assert self.loaded
-        frame = self.loaded.table.frame
-        choice = guess_choice(frame, target, is_regression)
-        if self.problem and self.problem.table is self.loaded.table:
-            choice = self._with_own_choices(choice, self.problem)
-        self.left_out = reasons_to_leave_out(frame, choice.target, choice.is_regression)
-        self.choose(choice)
+    def leave(self) -> None:
+        self.cancel()
+        self._store.leave(self)
 
-    def _with_own_choices(self, guessed: Choice, before: Problem) -> Choice:
-        """A new target or task changes what was guessed, and not what the visitor chose."""
-        columns, chosen = before.table.frame.columns, set(before.choice.features)
-        ticked = chosen & self.left_out.keys()
-        unticked = set(columns) - chosen - self.left_out.keys() - {before.choice.target}
-        used = (set(guessed.features) | ticked) - unticked - {guessed.target}
-        return replace(
-            before.choice,
-            target=guessed.target,
-            is_regression=guessed.is_regression,
-            features=tuple(name for name in columns if name in used),
+    # The table.
+
+    def read(self, file: File) -> None:
+        def work(job: Job[Table]) -> Table:
+            checkpoint = checkpoint_for(job.is_abandoned)
+            return load_table(file.content, file.options, checkpoint, job.report)
+
+        self._change(new_file=file)
+        self.tasks.start(
+            "read", _seconds_to_read(file), work, lambda table: self._adopt(file, table)
         )
 
-    def choose(self, choice: Choice) -> None:
-        assert self.loaded
-        before, table = self.problem, self.loaded.table
-        is_flipped = (
-            before
-            and before.table is table
-            and (replace(before.choice, standardise=not before.choice.standardise) == choice)
-        )
-        self.other_scaling = self.comparison if is_flipped else {}
-        self.problem = Problem(table, choice)
+    def forget_new_file(self) -> None:
+        self.tasks.cancel("read")
+        self._change(new_file=None)
+
+    def _adopt(self, file: File, table: Table) -> None:
+        """Read again, a file keeps what the visitor chose for the columns that are still there."""
+        before, names = self.workspace, table.typed.names
+        changes: dict[str, Any] = {
+            "overrides": Overrides(),
+            "second_file": None,
+            "shows_saved": False,
+        }
+        if before.file and before.file.content is file.content:
+            own = before.overrides
+            use = {name: is_used for name, is_used in own.use.items() if name in names}
+            if own.target is not None and own.target not in names:
+                own = replace(own, target=None, is_regression=None)
+            changes = {"overrides": replace(own, use=use)}
+        self._change(file=file, table=table, new_file=None, choice=None, study=None, **changes)
+        self._choose(self.workspace.overrides)
+
+    def override(self, **changes: Any) -> None:
+        self._change(shows_saved=False)
+        self._choose(replace(self.workspace.overrides, **changes))
+
+    def _choose(self, overrides: Overrides) -> None:
+        before, choice = self.workspace, None
+        assert before.table
+        self.tasks.cancel("choose")
+        try:
+            choice = choose(before.table, overrides)
+        except InputError as error:
+            self.tasks.fail("choose", error)
+        if choice and choice == before.choice:
+            self._change(overrides=overrides)
+            return
+        self.tasks.cancel("compare", *self._kernel_tasks())
+        scores = _scores_to_compare(before.study, choice)
+        self._change(overrides=overrides, choice=choice, study=None, other_scaling=scores)
         self.compare()
 
+    def _kernel_tasks(self) -> list[Hashable]:
+        names = (*self.tasks.running, *self.tasks.troubles)
+        return [name for name in names if isinstance(name, tuple)]
+
+    # The models.
+
     def compare(self) -> None:
-        problem = self.problem
-        assert problem
-        self.cancel("tune", "fit")
-        self.comparison, self.grids = {}, []
-        self.troubles = {name: e for name, e in self.troubles.items() if name == "read"}
-        self._show(None)
-        self._start(
-            "compare",
-            lambda job: study.compare(problem, job.is_abandoned, job.report),
-            self._compared,
-        )
+        workspace = self.workspace
+        if not (workspace.table and workspace.choice) or workspace.study:
+            return
+        problem = Problem(workspace.table, workspace.choice)
 
-    def _compared(self, comparison: Comparison) -> None:
-        self.comparison = comparison
-        trials = {name: one for name, one in comparison.items() if isinstance(one, Trial)}
-        self.use_kernel(
-            max(trials, key=lambda name: (trials[name].cv_score, name == "rbf"), default="rbf")
-        )
+        def work(job: Job[Study]) -> Study:
+            untuned = models.compare(problem, job.is_abandoned, job.report)
+            return Study(problem, untuned, models.best_kernel(untuned))
 
-    def use_kernel(self, kernel: str) -> None:
-        self.cancel("tune", "fit")
-        self.kernel, self.grids = kernel, []
-        untuned = self.comparison.get(kernel)
-        self._show(untuned if isinstance(untuned, Trial) else None)
+        try:
+            seconds = len(models.KERNELS) * models.seconds_for_a_cell(problem)
+        except InputError as error:
+            self.tasks.fail("compare", error)
+        else:
+            self.tasks.start("compare", seconds, work, lambda study: self._change(study=study))
+
+    @property
+    def _study(self) -> Study:
+        study = self.workspace.study
+        assert study
+        return study
+
+    def use_kernel(self, kernel: KernelChoice) -> None:
+        """A degree that is new gets its place in the comparison."""
+        problem = self._study.problem
+        self._change(study=replace(self._study, kernel=kernel), shows_saved=False)
+
+        def finish(found: dict[KernelChoice, Trial | InputError]) -> None:
+            self._change(study=replace(self._study, untuned={**self._study.untuned, **found}))
+
+        if kernel not in self._study.untuned:
+            self.tasks.start(
+                ("try", kernel),
+                models.seconds_for_a_cell(problem),
+                lambda job: models.compare(problem, job.is_abandoned, kernels=[kernel]),
+                finish,
+            )
 
     def tune(self) -> None:
-        problem, kernel = self.problem, self.kernel
-        if problem is None or not self.comparison or "tune" in self.tasks:
+        """A kernel that is tuned already goes back to its best cell."""
+        problem, kernel, tuning = self._study.problem, self._study.kernel, self._study.tuning
+        self.tasks.cancel(("fit", kernel))
+        self._keep(kernel, tuning._replace(clicked=None), shows_saved=False)
+        if tuning.best or ("tune", kernel) in self.tasks.running:
             return
 
         def work(job: Job[Any]) -> tuple[list[Grid], Trial]:
-            return study.tune(problem, kernel, job.is_abandoned, job.report, SEARCH_THREADS)
+            return models.tune(problem, kernel, job.is_abandoned, job.report, SEARCH_THREADS)
 
-        self._start("tune", work, self._tuned)
+        def finish(found: tuple[list[Grid], Trial]) -> None:
+            self._keep(kernel, Tuning(tuple(found[0]), found[1]))
 
-    def _tuned(self, found: tuple[list[Grid], Trial]) -> None:
-        self.grids = found[0]
-        self._show(found[1])
+        cells = cell_count(2, models.first_grid(problem, kernel))
+        self.tasks.start(("tune", kernel), cells * models.seconds_for_a_cell(problem), work, finish)
 
     def fit(self, C: float, gamma: float) -> None:
-        problem, kernel = self.problem, self.kernel
-        assert problem
-        self._start(
-            "fit",
-            lambda job: study.try_one(problem, kernel, C, gamma, job.is_abandoned),
-            lambda trial: self._show(trial, is_own_cell=True),
+        problem, kernel = self._study.problem, self._study.kernel
+        self._change(shows_saved=False)
+
+        def finish(trial: Trial) -> None:
+            self._keep(kernel, self._study.tunings.get(kernel, Tuning())._replace(clicked=trial))
+
+        self.tasks.start(
+            ("fit", kernel),
+            # Alone, a cell gains nothing from its neighbours, and a large C is slow.
+            models.seconds_for_a_cell(problem) * max(C, 1) ** 0.25,
+            lambda job: models.try_one(problem, kernel, C, gamma, job.is_abandoned),
+            finish,
         )
 
-    def _show(self, trial: Trial | None, is_own_cell: bool = False) -> None:
-        self.trial, self.is_own_cell = trial, is_own_cell
-        self.predict()
+    def _keep(self, kernel: KernelChoice, tuning: Tuning, **changes: Any) -> None:
+        self._change(study=self._study.with_tuning(kernel, tuning), **changes)
 
-    @property
-    def bundle(self) -> Bundle | None:
-        if self.saved_model:
-            return self.saved_model[1]
-        return self.trial.bundle if self.trial else None
+    def load_model(self, saved: SavedModel) -> None:
+        self._change(saved=saved, shows_saved=True)
 
-    def read_second(self, name: str, content: bytes) -> None:
-        def finish(loaded: Loaded) -> None:
-            self._hold(second=loaded)
-            self.predict()
+    def show_saved(self, is_shown: bool) -> None:
+        self._change(shows_saved=is_shown and self.workspace.saved is not None)
 
-        self._start(
-            "read-second", lambda job: _read(name, content, None, job, to_predict=True), finish
-        )
+    def forget_model(self) -> None:
+        self._change(saved=None, shows_saved=False)
 
-    def forget_second(self) -> None:
-        self.cancel("read-second")
-        self.troubles.pop("read-second", None)
-        self.second = None
-        self.predict()
+    # The predictions.
 
-    def use_saved_model(self, saved: tuple[str, Bundle] | None) -> None:
-        self._hold(saved_model=saved)
-        self.predict()
+    def use_second_file(self, file: File | None) -> None:
+        self._change(second_file=file)
 
     def predict(self) -> None:
-        """A second file's rows, or else those of the first that have no target."""
-        self.cancel("predict")
-        self.troubles.pop("predict", None)
-        self.predictions, bundle, source = None, self.bundle, self.second or self.loaded
-        if bundle is None or source is None:
+        """A second file's rows, or else those of the table that have no target."""
+        self.tasks.cancel(
+            "predict", *(name for name in self.tasks.troubles if "download" in str(name))
+        )
+        workspace = self.workspace
+        model, second, table = workspace.model, workspace.second_file, workspace.table
+        if model is None or not (source := second or workspace.file):
             return
-        frame, rows = source.table.frame, None
-        if self.second is None and bundle.target in frame:
-            rows = frame[bundle.target].isna().to_numpy().nonzero()[0]
-        if rows is None or len(rows):
-            self._start(
-                "predict",
-                lambda job: predict_rows(bundle, source.table, rows),
-                lambda found: setattr(self, "predictions", found),
-            )
+
+        def work(job: Job[Any]) -> Predictions | None:
+            bundle, checkpoint = model.bundle, checkpoint_for(job.is_abandoned)
+            if second:
+                rows = load_rows(bundle, second.content, second.options, checkpoint, job.report)
+            else:
+                assert table
+                rows = unlabelled_rows(bundle, table.typed)
+            return predict_rows(bundle, rows, checkpoint=checkpoint) if len(rows.cells) else None
+
+        def finish(predictions: Predictions | None) -> None:
+            self._change(predictions=predictions)
+
+        self.tasks.start("predict", _seconds_to_read(source), work, finish)
+
+    def reread(self, which: str, options: ReadOptions) -> None:
+        """`which` is the file's field in the workspace."""
+        file = getattr(self.workspace, which)._replace(options=options)
+        if which == "second_file":
+            self.use_second_file(file)
+        else:
+            self.read(file)
 
 
-def _read(
-    name: str, content: bytes, header: bool | None, job: Job[Any], to_predict: bool = False
-) -> Loaded:
-    table = load_table(content, header, checkpoint_for(job.is_abandoned), to_predict)
-    return Loaded(name, table, content)
+def _seconds_to_read(file: File) -> float:
+    """A workbook or an archive holds far more cells to the byte than text does."""
+    is_packed = file.content.startswith((b"PK", b"\x1f\x8b", b"\xd0\xcf", b"MATLAB"))
+    return len(file.content) / (2e6 if is_packed else 2e7)
+
+
+def _scores_to_compare(before: Study | None, choice: Choice | None) -> dict[KernelChoice, float]:
+    """The last scores, if only standardisation has been switched."""
+    if not (before and choice):
+        return {}
+    if replace(choice, standardise=not choice.standardise) != before.problem.choice:
+        return {}
+    return {k: one.cv_score for k, one in before.untuned.items() if isinstance(one, Trial)}

@@ -3,123 +3,189 @@
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
-from pandas.api.types import is_numeric_dtype
+import numpy as np
 
 from svm_core.errors import Remark
-from svm_core.formats.source import excerpt
+from svm_core.formats.source import excerpt, listed
+from svm_core.formats.tables.reader import Table
+from svm_core.tabular.choice import Choice
+from svm_core.tabular.prediction import Predictions
 from svm_ui import markup
 from svm_ui.figures.parts import Json
 from svm_ui.i18n import _, explain
+from svm_ui.numerals import number, percent
+from svm_ui.own_data.model_views import describe_saved, describe_trial
 from svm_ui.own_data.projection import axis_choices
+from svm_ui.own_data.reading_panel import trouble
 from svm_ui.own_data.session import Session
+from svm_ui.own_data.workspace import SavedModel, Workspace
 
 _FIRST_ROWS, _LAST_ROWS = 4, 2
 _PREDICTIONS_SHOWN, _COLUMNS_SHOWN = 12, 12
-
-
-def trouble(session: Session, *tasks: str) -> str:
-    return " ".join(explain(session.troubles[task]) for task in tasks if task in session.troubles)
-
-
-def options(names: Iterable[str]) -> str:
-    return markup.render("data/options.html", names=map(excerpt, names))
 
 
 def _remarks(remarks: Iterable[Remark]) -> str:
     return markup.render("data/remarks.html", remarks=map(explain, remarks))
 
 
-def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return excerpt(value)
-    return "" if pd.isna(value) else f"{value:.10g}"
-
-
 def source(session: Session) -> Json:
-    flags = ["reading"] * ("read" in session.tasks) + ["empty"] * (session.loaded is None)
-    return {"text": {"trouble": trouble(session, "read")}, "flags": flags}
+    workspace, why = session.workspace, trouble(session, "read")
+    flags = {
+        "empty": not (workspace.file or workspace.saved),
+        "started": workspace.file or workspace.saved,
+        "reading": "read" in session.tasks.running,
+        "refused": workspace.new_file and why,
+        "cleared": workspace.was_cleared,
+    }
+    name = excerpt(workspace.new_file.name) if workspace.new_file else ""
+    return {"text": {"name": name}, "html": {"trouble": why}, "flags": markup.flags(flags)}
 
 
 def columns(session: Session) -> Json:
-    problem, loaded = session.problem, session.loaded
-    if problem is None or loaded is None:
+    workspace = session.workspace
+    file, table, choice = workspace.file, workspace.table, workspace.choice
+    if not (file and table):
         return {}
-    table, is_sound = problem.table, bool(session.comparison)
-    counts = {"rows": len(table.frame), "unlabelled": len(problem.unlabelled)}
-    account = _("{rows} rows, of which {unlabelled} have no target.", **counts)
-    if is_sound:
-        account = _(
-            "{rows} rows: {train} to train on, {test} to test on, and {unlabelled} with no target, "
-            "to predict.",
-            train=len(problem.train),
-            test=len(problem.test),
-            **counts,
-        )
-    flags = {
-        "table": True,
-        "from-file": loaded.content is not None and not table.is_sparse,
-        "spellings": is_sound and not problem.choice.is_regression and bool(problem.spellings),
-    }
+    problem = workspace.study.problem if workspace.study else None
+    has_variants = (problem and problem.has_variants) or workspace.overrides.spellings != "rare"
     return {
-        "text": {"name": excerpt(loaded.name), "account": account},
+        "text": {"name": excerpt(file.name), "account": _account(workspace, table)},
         "html": {
-            "targets": options(table.frame.columns),
-            "preview": _preview(session),
-            "remarks": _remarks([*table.remarks, *(problem.remarks if is_sound else ())]),
+            "targets": markup.options(table.typed.names),
+            "trouble": trouble(session, "choose"),
+            "preview": _preview(table, choice),
+            "remarks": _remarks([*table.typed.remarks, *(problem.remarks if problem else ())]),
         },
-        "flags": [name for name, is_on in flags.items() if is_on],
+        "flags": markup.flags({"table": True, "spellings": has_variants}),
     }
 
 
-def _preview(session: Session) -> str:
-    assert session.problem
-    table, choice = session.problem.table, session.problem.choice
-    count, used = len(table.frame), set(choice.features)
+def _account(workspace: Workspace, table: Table) -> str:
+    rows = len(table.frame)
+    if workspace.choice is None:
+        return _("{rows} rows.", rows=rows)
+    counts = {"rows": rows, "unlabelled": table.frame[workspace.choice.target].isna().sum()}
+    if workspace.study is None:
+        return _("{rows} rows, of which {unlabelled} have no target.", **counts)
+    return _(
+        "{rows} rows: {train} to train on, {test} to test on, and {unlabelled} with no target, "
+        "to predict.",
+        train=len(workspace.study.problem.train),
+        test=len(workspace.study.problem.test),
+        **counts,
+    )
+
+
+def _preview(table: Table, choice: Choice | None) -> str:
+    cells, count = table.typed.cells, len(table.frame)
     shown = sorted({*range(min(_FIRST_ROWS, count)), *range(max(count - _LAST_ROWS, 0), count)})
+    used = set(choice.features if choice else ())
     heads = [
         {
             "name": excerpt(name),
-            "kind": _("number") if is_numeric_dtype(table.frame.dtypes.iloc[k]) else _("text"),
-            "missing": table.missing[k],
-            "role": "target" if name == choice.target else "used" if name in used else "unused",
-            "reason": explain(session.left_out[name]) if name in session.left_out else "",
+            "reading": table.readings[name],
+            "missing": missing,
+            "role": _role(name, choice, used),
+            "reason": explain(choice.doubts[name]) if choice and name in choice.doubts else "",
         }
-        for k, name in enumerate(table.frame.columns)
+        for name, missing in zip(table.typed.names, table.missing, strict=True)
     ]
-    cells = table.frame.iloc[shown].to_numpy(dtype=object)
-    rows = [(table.rows[k], list(map(_cell, row))) for k, row in zip(shown, cells, strict=True)]
+    rows = [(cells.rows[k], list(map(excerpt, cells.row(k)))) for k in shown]
     gap = _FIRST_ROWS if len(shown) < count else 0
     return markup.render("data/preview.html", heads=heads, rows=rows, gap=gap)
 
 
+def _role(name: str, choice: Choice | None, used: set[str]) -> str:
+    if choice is None:
+        return "undecided"
+    return "target" if name == choice.target else "used" if name in used else "unused"
+
+
 def see(session: Session) -> Json:
-    if not (session.problem and session.comparison):
+    study = session.workspace.study
+    if study is None or session.workspace.shows_saved:
         return {}
-    axes = options(axis_choices(session.problem))
-    flags = ["ready"] + ["two-axes"] * (not session.problem.choice.is_regression)
-    return {"html": {"axes": axes}, "flags": flags}
+    flags = ["ready"] + ["two-axes"] * (not study.problem.choice.is_regression)
+    return {"html": {"axes": markup.options(axis_choices(study.problem))}, "flags": flags}
 
 
 def predictions(session: Session) -> Json:
-    found, text, html = session.predictions, {}, {}
-    text["trouble"] = trouble(session, "read-second", "predict")
-    if session.saved_model:
-        text["model"] = _("Using the saved model {name}.", name=excerpt(session.saved_model[0]))
-    if session.second:
-        text["file"] = _("Predicting the rows of {name}.", name=excerpt(session.second.name))
+    workspace, tasks = session.workspace, session.tasks
+    model, saved, found = workspace.model, workspace.saved, workspace.predictions
+    downloads = [name for name in (*tasks.running, *tasks.troubles) if "download" in str(name)]
+    html = {"trouble": "".join(trouble(session, str(name)) for name in ("predict", *downloads))}
+    text = {"model": _model(workspace), "saved": excerpt(saved.name) if saved else ""}
+    if workspace.second_file:
+        text["file"] = _("The rows of {name}.", name=excerpt(workspace.second_file.name))
     if found:
-        head = found.frame.iloc[:_PREDICTIONS_SHOWN, :_COLUMNS_SHOWN]
-        rows = [list(map(_cell, row)) for row in head.to_numpy(dtype=object)]
-        names = [_("row"), *map(excerpt, head.columns[1:])]
-        html["table"] = markup.render("table.html", head=names, rows=rows, marked=())
-        html["remarks"] = _remarks(found.remarks)
-        text["count"] = _("Showing {shown} of {count}.", shown=len(head), count=len(found.frame))
+        html |= {"table": _first_predictions(found), "remarks": _remarks(found.remarks)}
+        shown = min(len(found.values), _PREDICTIONS_SHOWN)
+        text["count"] = _("Showing {shown} of {count}.", shown=shown, count=len(found.values))
+        text["score"] = _score(found)
+    is_working = any(name in tasks.running for name in ("predict", *downloads))
+    is_idle = model and not (found or html["trouble"] or is_working)
+    has_rows = workspace.second_file or _has_open_rows(workspace)
     flags = {
-        "model": session.bundle is not None,
-        "saved": session.saved_model is not None,
-        "second": session.second is not None,
-        "predictions": found is not None,
-        "nothing": session.bundle and not (found or text["trouble"] or session.tasks),
+        "section": model or saved or workspace.second_file,
+        "model": model,
+        "saved-aside": saved and not workspace.shows_saved,
+        "saved-on-show": workspace.shows_saved,
+        "own-aside": workspace.shows_saved and workspace.study,
+        "second": workspace.second_file,
+        "predictions": found,
+        "working": is_working,
+        "stopped": is_idle and has_rows,
+        "nothing": is_idle and not has_rows,
     }
-    return {"text": text, "html": html, "flags": [name for name, is_on in flags.items() if is_on]}
+    return {"text": text, "html": html, "flags": markup.flags(flags)}
+
+
+def _has_open_rows(workspace: Workspace) -> bool:
+    model, table = workspace.model, workspace.table
+    if not (model and table):
+        return False
+    target = model.bundle.target if isinstance(model, SavedModel) else model.problem.choice.target
+    return target in table.frame and bool(table.frame[target].isna().any())
+
+
+def _model(workspace: Workspace) -> str:
+    model = workspace.model
+    if not isinstance(model, SavedModel):
+        return _("With the model above: {model}", model=describe_trial(model)) if model else ""
+    return _(
+        "With the saved model {name}, which predicts “{target}” from {features}. {model}",
+        name=excerpt(model.name),
+        target=excerpt(model.bundle.target),
+        features=listed([feature.name for feature in model.bundle.features]),
+        model=describe_saved(model.bundle),
+    )
+
+
+def _first_predictions(found: Predictions) -> str:
+    head = found.frame.iloc[:_PREDICTIONS_SHOWN, :_COLUMNS_SHOWN]
+    rows = [list(map(_cell, row)) for row in head.to_numpy(dtype=object)]
+    names = [_("row"), *map(excerpt, head.columns[1:])]
+    return markup.render("table.html", head=names, rows=rows, marked=())
+
+
+def _cell(value: Any) -> str:
+    return excerpt(value) if isinstance(value, str) else f"{value:.7g}"
+
+
+def _score(found: Predictions) -> str:
+    truth, predicted = found.truth.to_numpy(), found.values[found.truth.index]
+    if not len(truth):
+        return ""
+    if predicted.dtype.kind == "f":
+        error = number(float(np.abs(truth - predicted).mean()))
+        return _(
+            "On the {count} rows that give their target, the mean absolute error is {error}.",
+            count=len(truth),
+            error=error,
+        )
+    return _(
+        "Of the {count} rows that give a class of the model, it gets {right} right: {share}.",
+        count=len(truth),
+        right=np.sum(truth == predicted),
+        share=percent(float(np.mean(truth == predicted))),
+    )

@@ -63,7 +63,7 @@ def from_json(text: str) -> Scene:
 
 def from_file(content: bytes) -> Scene:
     require_size(len(content), MAX_FILE_BYTES)
-    return from_json(decode(content))
+    return from_json(decode(content).text)
 
 
 def _scene(data: dict[str, Any]) -> Scene:

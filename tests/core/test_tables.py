@@ -14,7 +14,6 @@ from pandas.testing import assert_frame_equal
 
 from svm_core import InputError, read_table
 from svm_core.formats.tables.reader import load_table
-from svm_core.formats.tables.writer import csv_bytes, xlsx_bytes
 
 CASES = json.loads((Path(__file__).parents[1] / "data/hard-inputs.json").read_text("utf-8"))
 CLEAN = "mass,width,kind\n150,7.1,pear\n90,5.85,peach\n120,,pear\n1200,6.5,\n"
@@ -109,8 +108,9 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
     ]
     table = load_table(workbook([["Read me"]], [["Fruit"], [], [None, *EXPECTED], *rows]))
     assert_frame_equal(table.frame, EXPECTED)
-    assert table.rows.tolist() == [4, 5, 6, 7]
-    assert [str(remark)[:14] for remark in table.remarks] == ["Read the sheet", "Left out as ti"]
+    assert table.typed.cells.rows.tolist() == [4, 5, 6, 7]
+    assert [str(remark)[:14] for remark in table.typed.remarks] == ["Read the sheet"]
+    assert table.typed.left_out == [(1, "title", "Fruit")]
 
 
 def test_no_header_and_headers_of_numbers():
@@ -156,7 +156,7 @@ def test_categories_that_look_missing():
 def test_a_libsvm_file():
     table = load_table(b"1 2:0.5\n\n-1 1:3\n")
     assert table.frame.to_dict("list") == {"label": [1, -1], "x1": [0, 3], "x2": [0.5, 0]}
-    assert table.rows.tolist() == [1, 3]
+    assert table.typed.cells.rows.tolist() == [1, 3]
 
 
 def bomb():
@@ -169,7 +169,7 @@ def bomb():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"a;b\n1,234;x\n5,678;y\n", "Row 2: the comma of “1,234” .* decimals or thousands"),
+        (b"a;b\n1,234;x\n5,678;y\n", "Row 2: .* “1,234” .* decimals or thousands"),
         (b"a;b\n1.5;x\n\n2,5;y\n", "Row 4: “2,5” has a decimal comma"),
         (b"a,b\n1.5,x\n2.5,y\n3.5cm,x\n4.5,y\n", "Row 4: “3.5cm” is not a number"),
         (b"a,b\n1.5,x\ninf,y\n2.5,y\n", "Row 3: “inf” is not a number"),
@@ -178,12 +178,12 @@ def bomb():
         (b"a b c\n1.5 2 0\n3.5 1\n6.5 7 1\n", "Row 3 has 2 cells"),
         (b"a,b,c\n1,red,x\n3,y\n6,blue,y\n", "Row 3 has 2 cells"),
         (b"a b c\n1 2 x\n3 y\n6 7 x\n", "Row 3 has 2 cells"),
-        (b'a,b,c\n1,2,x\n1,2,"x\n3,4,y\n6,7,x\n', "line 3, .* quotation mark"),
+        (b'a,b,c\n1,2,x\n1,2,"x\n3,4,y\n6,7,x\n', "row 3, .* quotation mark"),
         (b"", "No table"),
         (b"a,b\n", "no rows"),
-        (b"\xd0\xcf\x11\xe0 old", "Save it as XLSX"),
-        (b"PK\x03\x04 broken", "not an XLSX"),
-        (b"\x89PNG\0\0\0\x0dIHDR", "not a text file"),
+        (b"\xd0\xcf\x11\xe0 old", "damaged"),
+        (b"PK\x03\x04 broken", "damaged"),
+        (b"\x07\0\0\0\x01\x02\x03", "not a text file"),
         (b"1 1:1 3000000000:1\n", "more than 1,000 features"),
         (lambda: b"a,b\n" + b"1,2\n" * 50_001, "more than 50,000 rows"),
         (lambda: b"1," * 5000 + b"\n", "more than 1,000 features"),
@@ -196,12 +196,3 @@ def bomb():
 def test_a_refusal_names_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         read_table(content() if callable(content) else content)
-
-
-def test_downloads_keep_text_as_text():
-    frame = pd.DataFrame({"=name": ["=1+1", "{=A1}", "@x", "梨", "-1", None], "n": [-1.0, 2.5] * 3})
-    sheet = openpyxl.load_workbook(io.BytesIO(xlsx_bytes(frame))).active
-    assert [cell.value for cell in sheet["A"]] == ["=name", *frame["=name"][:5], None]
-    assert {cell.data_type for cell in sheet["A"][:6]} == {"s"}
-    expected = "\ufeff'=name,n\r\n'=1+1,-1\r\n{=A1},2.5\r\n'@x,-1\r\n梨,2.5\r\n-1,-1\r\n,2.5\r\n"
-    assert csv_bytes(frame).decode() == expected

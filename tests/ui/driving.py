@@ -1,6 +1,7 @@
 """Drive a live widget with the operations that the browser sends."""
 
 import itertools
+from base64 import b64decode
 
 import numpy as np
 
@@ -48,3 +49,13 @@ def drawn(shown, name, figure="model"):
     (trace,) = (trace for trace in shown["figures"][figure]["data"] if trace["name"] == name)
     rows = np.column_stack((trace["x"], trace["y"]))
     return rows if np.isfinite(rows).any() else rows[:0]
+
+
+def saved_file(widget):
+    """The name and the bytes of the file on offer, fetched piece by piece."""
+    name, content = widget.parts()["download"]["name"], b""
+    while piece := widget.parts()["download"]:
+        assert piece["offset"] == len(content)
+        content += b64decode(piece["base64"])
+        send(widget, "downloaded", offer=piece["offer"])
+    return name, content

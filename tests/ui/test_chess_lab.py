@@ -13,6 +13,7 @@ from svm_core.search.refine import best_of
 from svm_ui.chess.widget import ChessLab
 from svm_ui.live.channel import encode
 from svm_ui.roc_panel import RocPanel
+from tests.ui.driving import saved_file
 
 
 def send(lab, type, **fields):
@@ -33,7 +34,8 @@ def lab():
 
 
 def download(lab, what):
-    return pd.read_csv(io.BytesIO(b64decode(send(lab, f"download-{what}")["download"]["base64"])))
+    send(lab, f"download-{what}")
+    return pd.read_csv(io.BytesIO(saved_file(lab)[1]))
 
 
 def test_the_downloads_are_what_the_page_shows(lab):
@@ -46,7 +48,7 @@ def test_the_downloads_are_what_the_page_shows(lab):
     assert (len(grid), len(test)) == (231, 27_056)
     assert f"{grid['cv_accuracy'].max():.2%}" in lab.parts()["search"]["text"]["status"]
     assert text["test-accuracy"] == f"{(np.sign(test['score']) == test['label']).mean():.2%}"
-    offer = lab.parts()["download"]["offer"]
+    offer = send(lab, "download-grid")["download"]["offer"]
     assert send(lab, "downloaded", offer=offer - 1)["download"]["offer"] == offer
     assert send(lab, "downloaded", offer=offer)["download"] is None
 

@@ -63,3 +63,20 @@ def test_a_long_job_goes_into_overtime_as_soon_as_there_is_room(gate):
         pool.join(key, lambda job: early.wait(30), visitor)
     pool.join("late", lambda job: (time.sleep(0.1), early.set(), gate.wait(30)), visitor)
     assert pool.join("next", lambda job: 7, visitor).future.result(20) == 7
+
+
+def test_cheap_work_goes_first_and_nobody_gains_by_asking_for_more(gate):
+    pool, order = Pool(8, turn=30), []
+    first, greedy, modest, costly = (Visitor() for _ in range(4))
+    started = Event()
+    pool.join("blocker", lambda job: (started.set(), gate.wait(30)), first)
+    started.wait(30)
+    requests = [("costly", costly, 900), *((f"greedy {k}", greedy, 100) for k in range(3))]
+    queued = [
+        pool.join(name, lambda job, name=name: order.append(name), visitor, seconds)
+        for name, visitor, seconds in [*requests, ("modest", modest, 150)]
+    ]
+    gate.set()
+    for job in queued:
+        job.future.result(30)
+    assert order == ["greedy 0", "modest", "greedy 1", "greedy 2", "costly"]

@@ -229,7 +229,7 @@ def test_a_bundle_scales_raw_rows_as_svm_scale_does(libsvm):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [('"version": 1', '"version": 2', "newer"), ('"1": "b"', '"5": "b"', "damaged")],
+    [('"version": 2', '"version": 3', "newer"), ('"1": "b"', '"5": "b"', "damaged")],
 )
 def test_a_newer_or_mismatched_bundle_is_refused(old, new, cause):
     bundle = Bundle(

@@ -5,7 +5,7 @@ import io
 import json
 import socket
 import zlib
-from base64 import b64decode, b64encode, urlsafe_b64encode
+from base64 import b64encode, urlsafe_b64encode
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,7 +21,7 @@ from svm_ui.scene import Source, example_points
 from svm_ui.sharing import classroom
 from svm_ui.sharing.offline import _steps_to_keep
 from svm_ui.sharing.scene_file import from_fragment, to_json
-from tests.ui.driving import board_of, example, frame, send, stroke, with_settings
+from tests.ui.driving import board_of, example, frame, saved_file, send, stroke, with_settings
 
 SAMPLES = Path(__file__).parents[1] / "data"
 
@@ -32,7 +32,7 @@ def open_file(board, content):
 
 def downloaded(board, what):
     send(board, f"download-{what}")
-    return b64decode(board.parts()["download"]["base64"])
+    return saved_file(board)[1]
 
 
 def test_a_version_1_link_opens_whole():

@@ -1,8 +1,9 @@
 """The Your data page's Python half, and the same tables through the commands."""
 
 import io
-from base64 import b64decode, b64encode
-from weakref import WeakSet
+from base64 import b64encode
+from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pandas as pd
@@ -14,23 +15,30 @@ from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import StandardScaler
 
 from svm_core import read_table
+from svm_core.formats.bundle import read_bundle
+from svm_core.tabular import study as models
 from svm_core.tabular.examples import example
-from svm_core.tabular.guess import guess_choice
+from svm_core.tabular.problem import Problem
+from svm_core.tabular.study import KernelChoice
+from svm_ui import i18n, jobs
 from svm_ui.board.playground import Playground
 from svm_ui.cli import main
 from svm_ui.live.channel import encode
-from svm_ui.own_data import session
+from svm_ui.own_data.examples import CARDS
+from svm_ui.own_data.store import Store, bytes_in
 from svm_ui.own_data.widget import YourData
+from tests.core.test_choice import MISREAD, blobs
 from tests.ui import driving
 
-HOMEWORK = example("fruit").frame.to_csv(index=False, float_format="%g").encode("gbk")
+HOMEWORK = example("fruit", "zh").decode().encode("gbk")
+RBF = KernelChoice("rbf")
 
 
 def send(page, type, **fields):
     """Do one thing, and wait for all the work that it starts."""
     driving.send(page, type, **fields)
     while (parts := page.parts())["busy"]:
-        next(iter(page.session.tasks.values()))[0].job.future.exception()
+        next(iter(page.session.tasks.running.values())).job.future.exception()
     assert encode(parts)
     return parts
 
@@ -41,25 +49,24 @@ def upload(page, content, op="upload"):
     return send(page, op, name="file", size=len(content), base64=b64encode(content).decode())
 
 
-def opened(content):
-    page = YourData()
+def opened(content, store=None):
+    page = YourData(store or Store())
     send(page, "example", value=content) if isinstance(content, str) else upload(page, content)
     return page
 
 
+def held(page):
+    return page.session.workspace
+
+
 def download(page, what):
-    return b64decode(send(page, f"download-{what}")["download"]["base64"])
-
-
-def blobs(count=60, **extra):
-    rng, kinds = np.random.default_rng(0), np.arange(count) % 2
-    columns = {"a": rng.normal(3 * kinds), "b": rng.normal(0, 100, count)}
-    return pd.DataFrame(columns | extra | {"label": np.array(["no", "yes"])[kinds]})
+    send(page, f"download-{what}")
+    return driving.saved_file(page)[1]
 
 
 def test_the_homework_needs_no_editing():
     page = opened(HOMEWORK)
-    problem, parts = page.session.problem, page.parts()
+    problem, parts = held(page).study.problem, page.parts()
     assert (problem.choice.target, problem.choice.features) == (
         "类别",
         ("质量", "宽度", "高度", "颜色"),
@@ -75,8 +82,8 @@ def test_the_homework_needs_no_editing():
 
 @pytest.mark.parametrize("name", ["wine", "diabetes"])
 def test_the_comparison_is_scikit_learns(name):
-    session = opened(name).session
-    problem = session.problem
+    study = held(opened(name)).study
+    problem = study.problem
     raw = problem.table.frame.drop(columns="target").to_numpy()
     X, y = StandardScaler().fit(raw[problem.train]).transform(raw), problem.y
     train, test = problem.train, problem.test
@@ -85,24 +92,24 @@ def test_the_comparison_is_scikit_learns(name):
         scoring = "accuracy" if name == "wine" else "neg_mean_squared_error"
         cv = cross_val_score(model, X[train], y[train], cv=problem.folds, scoring=scoring).mean()
         expected = cv + (name != "wine"), model.fit(X[train], y[train]).score(X[test], y[test])
-        trial = session.comparison[kernel]
+        trial = study.untuned[KernelChoice(kernel)]
         assert (trial.cv_score, trial.test_score) == pytest.approx(expected, abs=0.01)
 
 
 def test_switching_standardisation_off_shows_its_worth():
     page = opened("wine")
-    standardised = page.session.comparison["rbf"].cv_score
+    standardised = held(page).study.untuned[RBF].cv_score
     shown = send(page, "set", name="standardise", value=False)["compare"]["html"]["kernels"]
-    assert page.session.comparison["rbf"].cv_score < standardised - 0.2
+    assert held(page).study.untuned[RBF].cv_score < standardised - 0.2
     assert f"{standardised:.1%}" in shown
 
 
 def test_preprocessing_never_learns_from_test_rows():
     frame = blobs(colour=list("rgb") * 20)
     frame.loc[[3, 8], ["a", "colour"]] = None
-    before = opened(frame).session.problem
+    before = held(opened(frame)).study.problem
     frame.loc[before.test, ["a", "b", "colour"]] = 1e6, -1e6, "violet"
-    after = opened(frame).session.problem
+    after = held(opened(frame)).study.problem
     assert (after.features, after.scaling) == (before.features, before.scaling)
     assert before.features[0].fill == frame["a"][before.train].median()
     assert before.X.shape == (60, 5)
@@ -110,10 +117,10 @@ def test_preprocessing_never_learns_from_test_rows():
 
 def test_a_constant_column_is_left_out_and_can_come_back():
     page = opened(blobs(year=2024))
-    assert page.session.problem.choice.features == ("a", "b")
+    assert held(page).study.problem.choice.features == ("a", "b")
     send(page, "set", name="use-2", value=True)
-    assert page.session.problem.choice.features == ("a", "b", "year")
-    assert page.session.comparison["rbf"].cv_score > 0.85
+    assert held(page).study.problem.choice.features == ("a", "b", "year")
+    assert held(page).study.untuned[RBF].cv_score > 0.85
 
 
 def test_labels_merge_visibly_and_a_lone_class_is_named():
@@ -121,9 +128,9 @@ def test_labels_merge_visibly_and_a_lone_class_is_named():
     frame.loc[1, "label"] = "Yes"
     page = opened(frame)
     assert "Yes → yes" in page.parts()["columns"]["html"]["remarks"]
-    parts = send(page, "set", name="merge_case", value=False)
+    parts = send(page, "set", name="spellings", value="none")
     assert "none is tested: Yes" in parts["columns"]["html"]["remarks"]
-    assert page.session.trial.cv_score > 0.8
+    assert held(page).model.cv_score > 0.8
     assert "no-curve" in parts["result"]["flags"]
 
 
@@ -135,22 +142,24 @@ def test_tuning_does_not_lose_to_its_start(name, kernel):
     send(page, "set", name="kernel", value=kernel)
     parts = send(page, "tune")
     assert parts["search"]["progress"] == 1
-    assert page.session.trial.cv_score >= page.session.comparison[kernel].cv_score - 1e-3
+    assert (
+        held(page).model.cv_score >= held(page).study.untuned[KernelChoice(kernel)].cv_score - 1e-3
+    )
     send(page, "cell", round=0, at=(0 if kernel == "linear" else -3, 1))
-    assert page.session.trial.model.C == 2
+    assert held(page).model.model.C == 2
 
 
 def test_one_class_against_the_rest():
     page = opened("iris")
     send(page, "set", name="positive", value=2)
-    trial, now = page.session.trial, page._panel().curve.at(0)
+    trial, now = held(page).model, page._roc_panel().curve.at(0)
     assert now.tp == np.sum((trial.truth == 2) & (trial.predicted == 2))
     assert (now.tp + now.fn, sum(now)) == (10, 30)
 
 
 def test_the_board_gets_standardised_points_with_their_own_units():
     page = opened("wine")
-    problem = page.session.problem
+    problem = held(page).study.problem
     send(page, "playground")
     spots = page.take_handover().points.X
     reference = StandardScaler().fit_transform(PCA(2).fit_transform(problem.X[problem.train]))
@@ -179,7 +188,7 @@ def test_a_saved_model_predicts_a_second_file_identically(target):
     upload(later, second, "upload-second")
     assert download(later, "csv") == download(page, "csv")
     parts = upload(later, second.drop(columns="B"), "upload-second")
-    assert "lacks: b" in parts["predict"]["text"]["trouble"]
+    assert "lacks: b" in parts["predict"]["html"]["trouble"]
 
 
 def test_a_new_target_keeps_the_visitors_own_choices():
@@ -187,7 +196,7 @@ def test_a_new_target_keeps_the_visitors_own_choices():
     for name, value in {"seed": 7, "standardise": False, "use-1": False, "use-3": True}.items():
         send(page, "set", name=name, value=value)
     send(page, "set", name="target", value=0)
-    choice = page.session.problem.choice
+    choice = held(page).study.problem.choice
     assert (choice.seed, choice.standardise, choice.is_regression) == (7, False, True)
     assert choice.features == ("c", "same", "label")
 
@@ -195,22 +204,10 @@ def test_a_new_target_keeps_the_visitors_own_choices():
 def test_the_second_file_outlasts_a_change_of_header_and_its_error_does_not_outlast_it():
     page = opened(blobs())
     upload(page, blobs(10), "upload-second")
-    send(page, "set", name="header", value=True)
-    assert len(page.session.predictions.frame) == 10
-    assert upload(page, b"a,b\n1,x\n1,2,3\n2,y\n", "upload-second")["predict"]["text"]["trouble"]
-    assert not send(page, "forget-second")["predict"]["text"]["trouble"]
-
-
-def test_all_of_a_visitors_files_count_toward_the_servers_limit(monkeypatch):
-    monkeypatch.setattr(session, "_HOLDERS", WeakSet())
-    monkeypatch.setattr(session, "MAX_HELD_CELLS", 200)
-    page = opened(blobs())
-    assert "memory is full" in upload(page, blobs(), "upload-second")["predict"]["text"]["trouble"]
-    assert (
-        "memory is full" in upload(page, download(page, "model"), "load-model")["refusal"]["text"]
-    )
-    page.desert()
-    assert opened(blobs()).session.trial and page.session.loaded is None
+    send(page, "set", name="file-header", value="1")
+    assert len(held(page).predictions.frame) == 10
+    assert upload(page, b"a,b\n1,x\n1,2,3\n2,y\n", "upload-second")["predict"]["html"]["trouble"]
+    assert not send(page, "forget-second")["predict"]["html"]["trouble"]
 
 
 def test_a_second_file_may_spell_categories_otherwise_and_have_any_unused_column():
@@ -220,10 +217,10 @@ def test_a_second_file_may_spell_categories_otherwise_and_have_any_unused_column
         b"code,ok,a,b,junk\n01,True,0,0,1.5\n02,False,0,0,2.5\n02,True,0,0,x\n",
         "upload-second",
     )
-    assert len(page.session.predictions.frame) == 3
-    assert "never saw" not in parts["predict"]["html"]["remarks"]
-    code = page.session.bundle.features[2]
-    assert code.encode(page.session.second.table.frame["code"]).argmax(axis=1).tolist() == [0, 1, 1]
+    assert len(held(page).predictions.frame) == 3
+    assert "never" not in parts["predict"]["html"]["remarks"]
+    code, cells = held(page).model.bundle.features[2], held(page).predictions.table.texts("code")
+    assert code.encode(cells).argmax(axis=1).tolist() == [0, 1, 1]
 
 
 @pytest.mark.parametrize("columns", [["label", "a", "b", "same"], ["a", "b", "same"], ["a", "b"]])
@@ -233,44 +230,17 @@ def test_with_no_header_columns_go_by_position(columns):
 
     page = opened(headless(["label", "a", "b", "same"]))
     upload(page, headless(columns), "upload-second")
-    assert np.mean(page.session.predictions.values == blobs()["label"]) > 0.85
+    assert np.mean(held(page).predictions.values == blobs()["label"]) > 0.85
     parts = upload(page, headless(["a"] * 5), "upload-second")
-    assert "5 columns do not match" in parts["predict"]["text"]["trouble"]
-
-
-@pytest.mark.parametrize(
-    ("frame", "target", "features"),
-    [
-        (blobs(400, shop=list("xy") * 200).assign(label=[1] * 4 + [0] * 396), "label", "a b shop"),
-        (blobs(flag=["Y", None, None] * 20), "label", "a b flag"),
-        (
-            blobs().rename(columns={"label": "z"}).assign(note=["x", "y"] + [None] * 58),
-            "z",
-            "a b note",
-        ),
-        (
-            blobs(type=list("rgb") * 20).drop(columns="label").assign(z=[0, 1] * 28 + [None] * 4),
-            "z",
-            "a b type",
-        ),
-        (
-            pd.DataFrame({"id": range(20), "year": range(2000, 2020), "y": np.sin(range(20))}),
-            "y",
-            "year",
-        ),
-    ],
-)
-def test_guesses(frame, target, features):
-    choice = guess_choice(frame)
-    assert (choice.target, list(choice.features)) == (target, features.split())
+    assert "5 columns do not match" in parts["predict"]["html"]["trouble"]
 
 
 def test_a_bad_file_loses_nothing():
     page = opened("iris")
-    trial = page.session.trial
-    assert "Row 3" in upload(page, b"a,b\n1,x\n1,2,3\n2,y\n")["source"]["text"]["trouble"]
+    trial = held(page).model
+    assert "Row 3" in upload(page, b"a,b\n1,x\n1,2,3\n2,y\n")["source"]["html"]["trouble"]
     assert "50 MB" in send(page, "upload", name="big", size=10**9, base64="")["refusal"]["text"]
-    assert page.session.trial is trial
+    assert held(page).model is trial
 
 
 @pytest.mark.parametrize(
@@ -316,22 +286,156 @@ def test_the_commands_take_the_same_table(tmp_path, capsys):
         main(["train", "--target", "x", data])
 
 
-def test_guesses_on_real_files(reference_data):
-    fruit = guess_choice(read_table(reference_data / "fruit_data_with_colors.txt"))
-    assert (fruit.target, fruit.features) == (
-        "fruit_label",
-        ("mass", "width", "height", "color_score"),
+def test_what_is_saved_and_what_predicts_is_the_model_on_show():
+    page = opened("iris")
+    upload(page, download(page, "model"), "load-model")
+    assert "ready" not in page.parts()["result"].get("flags", ())
+    send(page, "example", value="fruit")
+    send(page, "tune")
+    saved = read_bundle(download(page, "model"))
+    assert (saved.target, saved.notes["C"]) == ("class", held(page).model.model.C)
+    assert len(held(page).predictions.values) == 8
+
+    parts = send(page, "show-saved")
+    assert "lacks" in parts["predict"]["html"]["trouble"] and held(page).predictions is None
+    assert read_bundle(download(page, "model")).target == "target"
+    send(page, "set", name="kernel", value="linear")
+    assert read_bundle(download(page, "model")).model.kernel["kernel"] == "linear"
+
+
+def test_each_kernel_and_degree_keeps_its_tuning():
+    page, tuned = opened("iris"), {}
+    for name, value, key in (("kernel", "rbf", "rbf"), ("degree", "2", "poly-2")):
+        send(page, "set", name=name, value=value)
+        send(page, "tune")
+        tuned[key] = held(page).model
+    assert (tuned["poly-2"].model.degree, tuned["rbf"].model.kernel) == (2, "rbf")
+    assert send(page, "set", name="kernel", value="poly-3")["search"]["progress"] == 0
+    for key, trial in tuned.items():
+        parts = send(page, "set", name="kernel", value=key)
+        assert held(page).model is trial and parts["search"]["progress"] == 1
+    assert parts["compare"]["html"]["kernels"].count('<td class="tuned"><b>9') == 2
+    send(page, "cell", round=0, at=(-3, 1))
+    send(page, "tune")
+    assert held(page).model is tuned["poly-2"]
+
+
+def test_a_search_goes_on_while_another_kernel_is_on_show(monkeypatch):
+    page, gate, tune = opened("iris"), Event(), models.tune
+    monkeypatch.setattr(models, "tune", lambda *given: gate.wait(30) and tune(*given))
+    for op in ({"name": "kernel", "value": "linear"}, None, {"name": "kernel", "value": "rbf"}):
+        driving.send(page, "set" if op else "tune", **op or {})
+    gate.set()
+    send(page, "poll")
+    assert held(page).model.model.kernel == "rbf"
+    assert held(page).study.tunings[KernelChoice("linear")].best
+
+
+def test_regression_maps_say_what_they_measure():
+    assert "R²" in opened("diabetes").parts()["search"]["text"]["measure"]
+
+
+@pytest.mark.parametrize("name", CARDS)
+def test_every_example_opens_in_the_visitors_language(name):
+    token = i18n.language.set("zh")
+    try:
+        page = opened(name)
+        assert CARDS[name].lesson not in page.parts()["markup"]["html"]
+    finally:
+        i18n.language.reset(token)
+    assert held(page).model and ("类别" in held(page).table.frame) == (name == "fruit")
+
+
+def test_a_question_is_answered_with_a_click_and_loses_nothing():
+    page = opened("iris")
+    parts = upload(page, (MISREAD / "thousands.csv").read_bytes())
+    assert 'data-value="read-1"' in parts["source"]["html"]["trouble"] and held(page).model
+    parts = send(page, "answer", value="read-1")
+    assert list(held(page).table.frame["pay"]) == [950, 19000, 800, 43500]
+    assert "decimal comma" in parts["file"]["text"]["summary"]
+    assert "refused" not in parts["source"]["flags"]
+
+    assert (
+        "Which column" in upload(page, blobs(target=[0, 1, 2] * 20))["columns"]["html"]["trouble"]
     )
-    for name, shape, is_regression in (
-        ("krkopt.data", (28_056, 7), False),
-        ("housing_scale", (506, 14), True),
-        ("glass.scale", (214, 10), False),
-        ("esl_mixture.csv", (200, 3), False),
-    ):
-        frame = read_table(reference_data / name)
-        choice = guess_choice(frame)
-        assert (frame.shape, choice.is_regression, len(choice.features)) == (
-            shape,
-            is_regression,
-            shape[1] - 1,
-        )
+    send(page, "answer", value="choose-1")
+    assert held(page).model.problem.choice.target == "label"
+    upload(page, b"a,b,target\n1,absent,0\n", "upload-second")
+    send(page, "answer", value="predict-0")
+    assert len(held(page).predictions.values) == 1
+
+
+def test_rows_are_put_back_and_left_out():
+    page = opened((MISREAD / "subtotals.csv").read_bytes())
+    send(page, "set", name="use-2", value=False)
+    assert "Row 15, a total" in page.parts()["file"]["html"]["left-out"]
+    steps = [("put-back", {"value": "file-15"}, 19)]
+    steps += [("set", {"name": "file-skip_rows", "value": "2-3"}, 17)]
+    steps += [("put-back", {"value": "file-all"}, 21), ("guess-again", {"value": "file"}, 18)]
+    for op, fields, rows in steps:
+        send(page, op, **fields)
+        assert len(held(page).table.frame) == rows and "staff" not in held(page).choice.features
+    assert "cannot be x" in send(page, "set", name="file-skip_rows", value="x")["refusal"]["text"]
+
+
+def test_the_sheet_and_a_columns_kind_can_be_changed():
+    page = opened((MISREAD / "cover-sheet.xlsx").read_bytes())
+    assert page.parts()["controls"]["values"]["file-sheet"] == "1"
+    send(page, "switch-kind", value="1")
+    assert held(page).study.problem.features[1].categories
+    send(page, "set", name="file-sheet", value="0")
+    assert held(page).table.typed.format.sheet == "About"
+
+
+def categorical(seed):
+    """Small as a file, and fifty times wider once it is encoded."""
+    codes = np.random.default_rng(seed).integers(0, 50, (300, 20))
+    return pd.DataFrame(codes).map("c{}".format).add_prefix("f").assign(label=["a", "b"] * 150)
+
+
+def test_the_budget_counts_encoded_arrays_and_models():
+    workspace = held(opened(categorical(0)))
+    arrays = [workspace.study.problem.X]
+    arrays += [trial.model.support_vectors_ for trial in workspace.study.untuned.values()]
+    assert 1 < bytes_in(workspace) / sum(array.nbytes for array in arrays) < 2.5
+
+
+def test_closed_tabs_give_up_their_memory_and_open_ones_never_do():
+    size = bytes_in(held(opened(categorical(0))))
+    store = Store(max_bytes=int(3.5 * size), max_absent_bytes=int(1.5 * size))
+    present, closed = opened(categorical(0), store), []
+    for seed in range(4):
+        closed.append(opened(categorical(seed), store))
+        closed[-1].desert()
+        assert store.size < 3.5 * size
+    assert "cleared" in closed[0].parts()["source"]["flags"]
+    assert held(present).model and held(closed[-1]).model and opened(categorical(5), store)
+
+    others = [opened(categorical(seed), store) for seed in (6, 7)]
+    assert "memory is full" in others[-1].parts()["compare"]["text"]["trouble"]
+    assert held(others[-1]).table and held(present).model
+
+
+def test_many_classes_count_as_costly_work():
+    def pool(frame):
+        table = held(page := opened(frame.assign(a=1, b=2))).table  # Read, but nothing to fit.
+        choice = replace(held(page).choice, features=("a", "b"))
+        return jobs.pool_for(4 * models.seconds_for_a_cell(Problem(table, choice)))
+
+    assert pool(blobs(2000)) is jobs.SHORT_JOBS
+    assert pool(blobs(2000).assign(label=np.arange(2000) % 50)) is not jobs.SHORT_JOBS
+
+
+def test_an_upload_in_pieces():
+    page, content = YourData(Store()), example("iris")
+
+    def piece(type, start, end):
+        fields = {"name": "f", "size": len(content), "offset": start}
+        return send(page, type, base64=b64encode(content[start:end]).decode(), **fields)
+
+    piece("piece", 0, 1000)
+    assert "interrupted" in piece("upload", 2000, None)["refusal"]["text"]
+    piece("piece", 0, 500)
+    piece("piece", 0, 1000)
+    piece("upload", 1000, None)
+    assert held(page).file.content == content and not page.transfers.is_under_way

@@ -1,1 +1,1 @@
-"""Tables as people save them: cells from the file, then the header, then each column's type."""
+"""Tables as people save them. `reader` leads from a file through cells and layout to columns."""

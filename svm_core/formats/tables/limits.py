@@ -6,7 +6,6 @@ MAX_ROWS = 50_000
 MAX_FEATURES = 1000
 MAX_CELLS = 10_000_000
 MAX_CLASSES = 50
-MAX_UNPACKED_BYTES = 200 * 2**20
 
 SPARE = 20
 """While a file is still being read, leave room for titles, a target and the like."""

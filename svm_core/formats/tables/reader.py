@@ -1,104 +1,237 @@
-"""Read CSV, TSV, XLSX or LIBSVM into one kind of frame."""
+"""From a file of any of our formats to a table: its cells, their layout, and their values."""
 
-import re
+import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from svm_core.arrays import Ints
-from svm_core.errors import InputError, Remark
-from svm_core.formats.libsvm_data import NUMBER, data_of_text
-from svm_core.formats.source import Source, decode, is_zip, read_bytes
-from svm_core.formats.tables.cells import Cells, text_cells, workbook_cells
-from svm_core.formats.tables.layout import lay_out
+from svm_core.errors import Checkpoint, InputError, LeftOutWarning, Remark
+from svm_core.formats import file_types
+from svm_core.formats.source import ENCODINGS, UNICODE, Source, decode, listed, read_bytes
+from svm_core.formats.tables import binary, delimited, named_columns
+from svm_core.formats.tables.cells import Cells
+from svm_core.formats.tables.columns import Reading, decimal_of, read_columns
+from svm_core.formats.tables.header import Expected
+from svm_core.formats.tables.layout import REASONS, Layout, LeftOut, lay_out, skip_rows
 from svm_core.formats.tables.limits import require_shape
-from svm_core.formats.tables.values import Column, decimal_marks
+from svm_core.formats.tables.options import ReadOptions
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_LIBSVM_LINE = re.compile(
-    rf"^[ \t]*{NUMBER}(?:[ \t]++(?:qid|\d++):\S++)++[ \t]*(?:#.*)?\r?$", re.MULTILINE
-)
+
+@dataclass(frozen=True)
+class Format:
+    """What the file turned out to be. None stands for what its format does not have."""
+
+    name: str
+    """One of "text", "workbook", "ARFF", "MATLAB" or "LIBSVM"."""
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+    unread: Sequence[str] = ()
+    """The other variables of a MATLAB file."""
+    nominal: Sequence[str] = ()
+    """The columns that an ARFF file declares to be categories."""
+
+    @property
+    def has_layout(self) -> bool:
+        return self.name in ("text", "workbook")
+
+
+OnOpen = Callable[[Format], None]
+"""It learns the format as soon as that is known, even if the table is then refused."""
+
+
+@dataclass(frozen=True, eq=False)
+class TypedTable:
+    """The rows of data under their columns' names, with every cell as it was typed."""
+
+    names: list[str]
+    cells: Cells
+    format: Format
+    options: ReadOptions = field(default_factory=ReadOptions)
+    header_row: int | None = None
+    left_out: Sequence[LeftOut] = ()
+
+    @property
+    def has_names(self) -> bool:
+        """If not, the names are only the columns' letters."""
+        return self.header_row is not None or not self.format.has_layout
+
+    def take(self, positions: Ints) -> Self:
+        return replace(self, cells=self.cells.take(positions))
+
+    def texts(self, name: str) -> pd.Series:
+        return pd.Series(self.cells.columns[self.names.index(name)], dtype="str", name=name)
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """What of the file was not read, other than rows."""
+        found = self.format
+        sheet = Remark(
+            "Read the sheet “{name}”. The others are: {others}.",
+            name=found.sheet,
+            others=listed([name for name in found.sheets if name != found.sheet]),
+        )
+        variables = Remark("Read X and y, and not {others}.", others=listed(found.unread))
+        return [sheet] * (len(found.sheets) > 1) + [variables] * bool(found.unread)
+
+    def left_out_lines(self) -> list[str]:
+        rows = {key: [one.row for one in self.left_out if one.reason == key] for key in REASONS}
+        return [
+            f"Rows left out: {listed(own, 20)} ({REASONS[k]})" for k, own in rows.items() if own
+        ]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    typed: TypedTable
     frame: pd.DataFrame
-    rows: Ints
-    """Each row's number in the file, as a spreadsheet shows it."""
-    has_header: bool = True
-    remarks: Sequence[Remark] = field(default_factory=tuple)
-    is_sparse: bool = False
-    """Whether a column that is absent means 0, as in LIBSVM's format."""
+    """Numbers and text, with NaN for what is missing."""
+    readings: dict[str, Reading]
 
     @cached_property
     def missing(self) -> list[int]:
         """How many in each column."""
         return list(self.frame.isna().sum())
 
+    @property
+    def decimal(self) -> str | None:
+        return decimal_of(self.readings)
 
-def read_table(source: Source, header: bool | None = None) -> pd.DataFrame:
-    """A table as a frame of numeric and text columns, with NaN for what is missing."""
-    return load_table(read_bytes(source), header).frame
 
+def read_table(source: Source, header: bool | int | None = None, **options: Any) -> pd.DataFrame:
+    """Read a table as a frame of numeric and text columns, with NaN for what is missing.
 
-def is_libsvm(content: bytes) -> bool:
-    return not is_zip(content) and bool(_LIBSVM_LINE.search(decode(content)[: 2**17]))
+    `source` is a path, bytes or an open file: CSV, TSV, XLSX, XLS, ODS, ARFF, MAT or LIBSVM.
+    `header` says whether there is one, or gives its row, counting from 1. The other options
+    overrule the other guesses: `sheet`, `encoding`, `separator`, `decimal`, `keep_rows`,
+    `skip_rows`, `missing`, `not_missing`, `text_columns` and `number_columns`.
+
+    The frame's `attrs` say what was guessed, and `attrs["left_out"]` lists the rows that were
+    left out. A file that can be read in several ways raises a `Question` that names them.
+    """
+    table = load_table(read_bytes(source), ReadOptions(header=header, **options))
+    typed = table.typed
+    table.frame.attrs = {
+        "sheet": typed.format.sheet,
+        "sheets": list(typed.format.sheets),
+        "encoding": typed.format.encoding,
+        "separator": typed.format.separator,
+        "decimal": table.decimal,
+        "header": typed.header_row,
+        "left_out": {one.row: str(REASONS[one.reason]) for one in typed.left_out},
+    }
+    if any(one.reason != "skipped" for one in typed.left_out):
+        message = "; ".join(typed.left_out_lines()) + ". keep_rows puts them back."
+        warnings.warn(message, LeftOutWarning, stacklevel=2)
+    return table.frame
 
 
 def load_table(
     content: bytes,
-    header: bool | None = None,
-    checkpoint: Callable[[], None] = lambda: None,
-    to_predict: bool = False,
+    options: ReadOptions | None = None,
+    checkpoint: Checkpoint = lambda: None,
+    on_open: OnOpen = lambda found: None,
 ) -> Table:
-    """In a table `to_predict`, a doubtful column stays text: the model may have no use for it."""
-    if content.startswith(_OLD_EXCEL):
-        raise InputError("This is an old or password-protected workbook. Save it as XLSX or CSV.")
-    if is_zip(content):
-        return _from_cells(workbook_cells(content, checkpoint), header, checkpoint, to_predict)
-    text = decode(content)
-    if _LIBSVM_LINE.search(text[: 2**17]):
-        return _from_libsvm(text)
-    return _from_cells(text_cells(text, checkpoint), header, checkpoint, to_predict)
+    typed = load_typed(content, options or ReadOptions(), None, checkpoint, on_open)
+    options = typed.options
+    nominal = [name for name in typed.format.nominal if name not in options.number_columns]
+    require_columns(typed.names, [*options.text_columns, *options.number_columns])
+    frame, readings = read_columns(
+        typed.cells,
+        typed.names,
+        replace(options, text_columns=[*options.text_columns, *nominal]),
+        typed.format.separator,
+        checkpoint=checkpoint,
+    )
+    # A copy, without the parsed numbers that `cells` has cached and the frame now holds.
+    return Table(replace(typed, cells=replace(typed.cells)), frame, readings)
 
 
-def _from_libsvm(text: str) -> Table:
-    data = data_of_text(text, require_shape)
-    frame = pd.DataFrame(data.X, columns=[f"x{index}" for index in data.indices])
-    frame.insert(0, "label", data.y if (data.y % 1).any() else data.y.astype(np.int64))
-    return Table(frame, data.lines, is_sparse=True)
+def require_columns(names: Sequence[str], wanted: Sequence[str]) -> None:
+    for name in wanted:
+        if name not in names:
+            raise InputError(
+                "There is no column called “{name}”. The columns are: {names}.",
+                name=listed([name]),
+                names=listed(names, 30),
+            )
 
 
-def _from_cells(
-    cells: Cells, header: bool | None, checkpoint: Callable[[], None], to_predict: bool
-) -> Table:
-    names, body, has_header, remarks = lay_out(cells.rows, cells.delimiter, header)
-    require_shape(len(body), len(names))
-    rows = [row.number for row in body]
-    mark = _usual_mark([cell for row in body[:300] for cell in row.cells[:50]], cells.delimiter)
-    columns: dict[str, object] = {}
-    for k, texts in enumerate(zip(*(row.cells for row in body), strict=True)):
-        checkpoint()
-        if names[k] or any(texts):
-            name = _unique(" ".join(names[k].split()) or _letters(k), columns)
-            column = Column(name, texts, rows)
-            try:
-                columns[name] = column.values(mark)
-            except InputError:
-                if not to_predict:
-                    raise
-                columns[name] = column.texts()
-    return Table(pd.DataFrame(columns), np.array(rows), has_header, cells.remarks + remarks)
+def load_typed(
+    content: bytes,
+    options: ReadOptions,
+    expected: Expected | None,
+    checkpoint: Checkpoint,
+    on_open: OnOpen,
+) -> TypedTable:
+    """`expected` is for a model's later file."""
+    found, cells, names = _open(file_types.unpack(content), options, expected, checkpoint)
+    on_open(found)
+    if found.has_layout:
+        layout = lay_out(cells, options, found.separator, expected, checkpoint)
+    else:
+        cells, skipped = skip_rows(cells, options)
+        layout = Layout(names, cells, None, skipped)
+    if not len(cells := layout.cells):
+        raise InputError("The table has no rows of data.")
+    used = _named_columns(layout, found, by_position=bool(expected) and layout.header_row is None)
+    require_shape(len(cells), len(used))
+    left_out = sorted(layout.left_out)
+    return TypedTable(
+        list(used), cells.select(list(used.values())), found, options, layout.header_row, left_out
+    )
 
 
-def _usual_mark(sample: list[str], delimiter: str) -> str | None:
-    marks = decimal_marks(list(set(sample)))
-    if len(marks) == 1:
-        return marks.pop()
-    return "." if delimiter in (",", "") else None
+def _named_columns(layout: Layout, found: Format, by_position: bool) -> dict[str, int]:
+    """Where columns go by position, one that happens to be empty must keep its place."""
+    is_used = layout.cells.filled.any(axis=0) | np.array(list(map(bool, layout.names)))
+    if by_position:
+        first = 0 if found.separator else is_used.argmax()  # A sheet's table may start anywhere.
+        is_used[first : layout.cells.lengths.max()] = True
+    used: dict[str, int] = {}
+    for k in np.flatnonzero(is_used).tolist():
+        used[_unique(layout.names[k] or _letters(k), used)] = k
+    return used
+
+
+def _open(
+    content: bytes, options: ReadOptions, expected: Expected | None, checkpoint: Checkpoint
+) -> tuple[Format, Cells, list[str]]:
+    """The format, the cells, and the columns' names if the format gives any."""
+    if file_types.is_workbook(content):
+        sheet, cells, sheets = binary.read_workbook(content, options.sheet, checkpoint)
+        return Format("workbook", sheet=sheet, sheets=sheets), cells, []
+    if file_types.is_matlab(content):
+        names, cells, unread = binary.read_matlab(content, checkpoint)
+        return Format("MATLAB", unread=unread), cells, names
+    file_types.require_plain_text(content)
+    text, encoding = decode(content, options.encoding, _encodings_for(expected))
+    if file_types.is_arff(text):
+        names, cells, nominal = named_columns.read_arff(text)
+        return Format("ARFF", encoding, nominal=nominal), cells, names
+    is_all_zeros = expected and len(expected.names) > 1 and file_types.has_only_labels(text)
+    if (is_all_zeros or file_types.is_libsvm(text)) and not options.separator:
+        names, cells = named_columns.read_libsvm(text)
+        return Format("LIBSVM"), cells, names
+    separator = options.separator or delimited.guess_separator(
+        text, expected.separator if expected else None
+    )
+    return Format("text", encoding, separator), delimited.split(text, separator, checkpoint), []
+
+
+def _encodings_for(expected: Expected | None) -> Sequence[str]:
+    """A row or two is little to judge by. The model's own words tell which alphabet to expect."""
+    words = "".join([*expected.names, *expected.categories]) if expected else ""
+    if words.isascii():
+        return ENCODINGS
+    is_western = len(words.encode("cp1252", "ignore")) == len(words)
+    return (*UNICODE, "cp1252" if is_western else "gb18030")
 
 
 def _letters(position: int) -> str:
@@ -107,6 +240,6 @@ def _letters(position: int) -> str:
     return (_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
-def _unique(name: str, taken: dict[str, object]) -> str:
+def _unique(name: str, taken: dict[str, int]) -> str:
     candidates = (name if k == 1 else f"{name} ({k})" for k in range(1, len(taken) + 2))
     return next(candidate for candidate in candidates if candidate not in taken)

@@ -2,7 +2,7 @@
 
 import { Controls } from "../live/controls.js";
 import { find } from "../live/dom.js";
-import { acceptDrops } from "../live/files.js";
+import { acceptDrops, choose } from "../live/files.js";
 import { plotsIn } from "../live/plot.js";
 import { connectRocPanel } from "../roc/panel.js";
 import { connectSearch } from "../search/maps.js";
@@ -12,7 +12,11 @@ export function connect(root, channel) {
   const send = channel.send.bind(channel);
   const controls = new Controls(root, send);
   const outcome = plotsIn(find(root, ".outcome"));
-  acceptDrops(root, find(root, "[data-upload=upload]"));
+  const upload = find(root, "[data-upload=upload]");
+  acceptDrops(root, upload);
+  // Pasted cells go as a file. The byte order mark says that they are UTF-8.
+  const paste = find(root, "[data-paste]");
+  paste.onclick = () => choose(upload, new File(["\ufeff", find(root, "textarea").value], paste.dataset.paste));
 
   /** @type {Record<string, (value: any) => void>} */
   const show = {

@@ -20,6 +20,7 @@ export class Channel {
   /** @type {Record<string, string>} */ #have = {};
   /** @type {WebSocket | null} */ #socket = null;
   /** @type {string | null} */ #memento = null;
+  /** @type {Map<number, () => void>} */ #onAcknowledged = new Map();
   #token = "";
   #tokenInFlight = "";
   #lastNumber = 0;
@@ -38,6 +39,12 @@ export class Channel {
   send(op) {
     this.#outbox.push({ ...op, n: ++this.#lastNumber });
     this.#flush();
+  }
+
+  /** Send, and wait until Python has applied it. @param {Op} op @returns {Promise<void>} */
+  deliver(op) {
+    this.send(op);
+    return new Promise((resolve) => this.#onAcknowledged.set(this.#lastNumber, resolve));
   }
 
   /**
@@ -83,6 +90,9 @@ export class Channel {
       [this.#have[name], changed[name]] = [part.digest, part.value];
     }
     this.#outbox = this.#outbox.filter((op) => op.n > ack);
+    for (const [n, resolve] of this.#onAcknowledged) {
+      if (n <= ack && this.#onAcknowledged.delete(n)) resolve();
+    }
     this.#isInFlight = false;
     if (this.#tokenInFlight === this.#token) this.#memento = null;
     this.onStatus("ready");

@@ -5,10 +5,10 @@ import { Channel } from "./channel.js";
 import { showRefusal } from "./controls.js";
 import { connectDialogs } from "./dialogs.js";
 import { building, fill, find, findAll } from "./dom.js";
-import { bytesOf, connectUploads, save } from "./files.js";
 import { keepState } from "./keepsake.js";
 import { usePlotly } from "./plot.js";
 import { applyPalette } from "./theme.js";
+import { Transfers } from "./transfers.js";
 
 /**
  * @typedef {object} View What a widget's main.js builds on its markup.
@@ -34,6 +34,7 @@ class LiveWidget {
   #statusTimer = 0;
   #storageKey = "";
   #channel = new Channel();
+  #transfers = new Transfers(this.#channel);
   /** @type {Record<string, any>} */ #parts = {};
   /** @type {View | undefined} */ #view;
   #rerunPage = () => {};
@@ -74,6 +75,7 @@ class LiveWidget {
   /** Only a wait long enough to notice needs a word. @param {string | undefined} text */
   #showStatus(text) {
     clearTimeout(this.#statusTimer);
+    if (this.#transfers.isShown && text === this.#statusTexts.busy) text = undefined;
     if (!text) return void this.#status.toggleAttribute("hidden", true);
     const show = () => Object.assign(this.#status, { textContent: text, hidden: false });
     this.#statusTimer = setTimeout(show, STATUS_AFTER_MS);
@@ -90,10 +92,7 @@ class LiveWidget {
       clearTimeout(this.#rerunTimer);
       if (this.#pageDependsOnUs) this.#rerunTimer = setTimeout(this.#rerunPage, RERUN_AFTER_MS);
     }
-    if (changed.download) {
-      save(changed.download.name, bytesOf(changed.download.base64));
-      this.#channel.send({ type: "downloaded", offer: changed.download.offer });
-    }
+    if (changed.download) this.#transfers.receive(changed.download);
     const isKept = this.#view && !changed.markup;
     const view = isKept ? /** @type {View} */ (this.#view) : this.#build(isSameMarkup);
     for (const [name, value] of Object.entries(isKept ? changed : this.#parts)) {
@@ -114,7 +113,7 @@ class LiveWidget {
     applyPalette(root, this.#parts.palette);
     root.innerHTML = this.#parts.markup.html;
     connectDialogs(root, send);
-    connectUploads(root, send);
+    this.#transfers.connect(root);
     this.#view = this.#connect(root, this.#channel);
     if (isSameMarkup) restore();
     else if (hadFocus) find(root, "[tabindex]")?.focus({ preventScroll: true });

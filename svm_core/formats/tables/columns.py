@@ -1,0 +1,214 @@
+"""How each column is read. That is decided once, and a model saves it for its later files."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from svm_core.arrays import Bools, Floats
+from svm_core.errors import Answer, Checkpoint, InputError, Question, Remark
+from svm_core.formats.source import excerpt
+from svm_core.formats.tables.cells import TEXT, Cells, is_among
+from svm_core.formats.tables.missing import ALSO_CATEGORIES, MISSING, MISSING_NUMBER
+from svm_core.formats.tables.numbers import Numbers
+from svm_core.formats.tables.options import ReadOptions
+
+
+@dataclass(frozen=True)
+class Reading:
+    is_number: bool = True
+    decimal: str | None = None
+    """None if no cell has needed one."""
+    unit: str = ""
+    missing: tuple[str, ...] = tuple(sorted(MISSING_NUMBER))
+    """In lower case."""
+
+
+def text_reading(missing: Iterable[str]) -> Reading:
+    return Reading(is_number=False, missing=tuple(sorted(missing)))
+
+
+def decimal_of(readings: Mapping[str, Reading]) -> str | None:
+    """The mark of the first column that has one."""
+    return next(filter(None, (reading.decimal for reading in readings.values())), None)
+
+
+def read_columns(
+    cells: Cells,
+    names: list[str],
+    options: ReadOptions,
+    separator: str | None,
+    saved: Mapping[str, Reading] | None = None,
+    checkpoint: Checkpoint = lambda: None,
+) -> tuple[pd.DataFrame, dict[str, Reading]]:
+    """Numbers and text with NaN for what is missing, by the `saved` readings or by new ones."""
+    columns = []
+    for position, name in enumerate(names):
+        checkpoint()
+        columns.append(_Column(name, cells, position, options, saved[name] if saved else None))
+    numeric = [column for column in columns if column.reading.is_number]
+    marks = set().union(*(column.marks for column in numeric))
+    is_contradicted = any(c.marks - {c.reading.decimal} for c in numeric if c.reading.decimal)
+    # Between commas, a file with decimal commas would have to put most numbers in quotes.
+    usual = marks or ({"."} if separator == "," else set())
+    for column in numeric:
+        column.settle_decimal(usual, is_contradicted)
+    frame = pd.DataFrame({column.name: column.values() for column in columns}, copy=False)
+    return frame, {column.name: column.reading for column in columns}
+
+
+class _Column:
+    def __init__(
+        self, name: str, cells: Cells, position: int, options: ReadOptions, saved: Reading | None
+    ) -> None:
+        self.name, self._cells, self._position = name, cells, position
+        self._texts, self._options, self._saved = cells.columns[position], options, saved
+        self.reading = self._with_own_words(saved) if saved else self._decide()
+        if self.reading.is_number and (strays := self._strays(self.reading)).any():
+            raise self._not_a_number(int(strays.argmax()))
+
+    @cached_property
+    def _numbers(self) -> Numbers:
+        return self._cells.numbers(self._position, self._saved.unit if self._saved else None)
+
+    @cached_property
+    def _is_number(self) -> Bools:
+        return self._numbers.is_number
+
+    @cached_property
+    def marks(self) -> set[str]:
+        return self._numbers.marks
+
+    def _with_own_words(self, reading: Reading) -> Reading:
+        more = {word.lower() for word in self._options.missing}
+        fewer = {word.lower() for word in self._options.not_missing} - {""}
+        words = {*reading.missing, *more} - (set() if reading.is_number else fewer)
+        return replace(reading, missing=tuple(sorted(words)))
+
+    def _strays(self, reading: Reading) -> Bools:
+        """The cells that are neither a number nor missing."""
+        is_word = ~self._is_number
+        is_word[is_word] = ~_is_missing(self._texts.filter(is_word), reading)
+        return is_word
+
+    def _decide(self) -> Reading:
+        if self.name not in self._options.text_columns:
+            as_numbers = self._with_own_words(Reading(unit=self._numbers.unit))
+            if self.name in self._options.number_columns or self._holds_numbers(as_numbers):
+                return as_numbers
+        return self._with_own_words(text_reading(MISSING - _lookalikes(self._texts)))
+
+    def _holds_numbers(self, reading: Reading) -> bool:
+        """Sizes 2, 3, 4 and "more" are text, and so are codes. Measurements with a stray word
+        are numbers, and the word is asked about."""
+        values = self._numbers.values(None)[self._is_number]
+        if not len(values):
+            return bool(_is_missing(self._texts, text_reading(MISSING)).all())
+        is_whole = bool((values == np.floor(values)).all())
+        if is_whole and self._has_codes():
+            return False
+        words = self._texts.filter(self._strays(reading))
+        if not len(words):
+            return True
+        is_measured = not is_whole or len(words.unique()) <= 10 < len(np.unique(values))
+        return is_measured and len(values) >= 2 * len(words)
+
+    def _has_codes(self) -> bool:
+        """As numbers, 02100 would lose its zero, and an id of 18 digits its end."""
+        lengths = pc.binary_length(self._texts).to_numpy()
+        has_zero = np.asarray(pc.starts_with(self._texts, "0"), bool) & (lengths > 1)
+        is_typed = self._cells.types[:, self._position] == TEXT
+        typed = self._texts.filter(is_typed & (has_zero | (lengths > 15)))
+        return bool(pc.any(pc.match_substring_regex(typed, r"^(0\d+|\d{16,})$")).as_py())
+
+    def settle_decimal(self, usual: set[str], is_contradicted: bool) -> None:
+        """The mark comes from the owner, the model, the column or the file, in that order.
+
+        It matters only to cells like 1.500. If there is one and no clear mark, ask.
+        """
+        marks = self.marks
+        if self._options.decimal:
+            marks = {self._options.decimal}
+        elif self.reading.decimal:
+            marks = {".", ","} if is_contradicted else {self.reading.decimal}
+        elif len(marks) == 2 and not self._saved:
+            raise self._ask_decimal(self._numbers.proves(","), is_mixed=True)
+        if len(marks) != 1 and (doubtful := self._numbers.doubtful).any():
+            marks = marks or usual
+            if len(marks) != 1:
+                raise self._ask_decimal(doubtful)
+        self.reading = replace(self.reading, decimal=min(marks) if len(marks) == 1 else None)
+
+    def values(self) -> Any:
+        if not self.reading.is_number:
+            is_missing = _is_missing(self._texts, self.reading)
+            return pd.array(pc.if_else(is_missing, None, self._texts), dtype="str")
+        values = self._numbers.values(self.reading.decimal)
+        if set(self.reading.missing) - MISSING_NUMBER:  # Such as -999.
+            values[_is_missing(self._texts, self.reading)] = np.nan
+        return _narrowed(values)
+
+    def _place(self, position: int) -> dict[str, Any]:
+        row, cell = int(self._cells.rows[position]), self._texts[position].as_py()
+        return {"row": row, "cell": excerpt(cell), "column": excerpt(self.name)}
+
+    def _not_a_number(self, position: int) -> InputError:
+        options, word = self._options, self._texts[position].as_py()
+        as_missing = Remark("“{word}” means a missing value", word=excerpt(word))
+        answers = [Answer(as_missing, "missing", [*options.missing, word])]
+        if not self._saved:
+            as_text = Remark("Read “{column}” as text", column=excerpt(self.name))
+            answers.append(Answer(as_text, "text_columns", [*options.text_columns, self.name]))
+        return Question(
+            "Row {row}: “{cell}” is not a number, though the column “{column}” holds numbers. "
+            "Correct it, or say what it is.",
+            answers,
+            **self._place(position),
+        )
+
+    def _ask_decimal(self, cells: Bools, is_mixed: bool = False) -> Question:
+        first = int(cells.argmax())
+        answers = [
+            Answer(Remark("A decimal point, as in 1,234.5"), "decimal", "."),
+            Answer(Remark("A decimal comma, as in 1.234,5"), "decimal", ","),
+        ]
+        if is_mixed:
+            return Question(
+                "Row {row}: “{cell}” has a decimal comma, but the column “{column}” also has "
+                "decimal points. Which does the file mean to use?",
+                answers,
+                **self._place(first),
+            )
+        return Question(
+            "Row {row}: in the column “{column}”, the mark in “{cell}” could be for decimals or "
+            "thousands. Which does the file use?",
+            answers,
+            **self._place(first),
+        )
+
+
+def _is_missing(texts: pa.Array, reading: Reading) -> Bools:
+    return is_among(pc.utf8_lower(texts), reading.missing)
+
+
+def _lookalikes(texts: pa.Array) -> set[str]:
+    """The missing words that have the shape of most of the column's categories."""
+
+    def shape(text: str) -> str:
+        return re.sub("[a-z]", "a", re.sub("[A-Z]", "A", re.sub(r"[-+±]+", "+", text)))
+
+    distinct = texts.unique().to_pylist()
+    doubtful = [text for text in distinct if text.lower() in ALSO_CATEGORIES]
+    shapes = [shape(text) for text in distinct if doubtful and text.lower() not in MISSING]
+    return {text.lower() for text in doubtful if 2 * shapes.count(shape(text)) > len(shapes)}
+
+
+def _narrowed(values: Floats) -> Any:
+    is_whole = (values == np.floor(values)).all() and (np.abs(values) < 2**53).all()
+    return values.astype(np.int64) if is_whole else values

@@ -1,0 +1,190 @@
+"""No full row is dropped or made the header on a hunch, and whatever is left out is listed."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from svm_core import InputError, LeftOutWarning, Question, read_table
+from svm_core.formats.tables import delimited
+
+MISREAD = Path(__file__).parents[1] / "data/misread"
+SHOPS = [("north", 40, 722), ("east", 47, 665), ("south", 54, 716), ("west", 61, 100)]
+SHOPS += [("mall", 68, 130), ("port", 75, 502), ("dock", 41, 368), ("park", 48, 449)]
+
+
+def csv(rows, header="shop,area,sales", separator=","):
+    lines = [header] * bool(header) + [separator.join(map(str, row)) for row in rows]
+    return "\n".join(lines).encode()
+
+
+def total(label, rows):
+    return label, sum(row[1] for row in rows), sum(row[2] for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "header", "left_out"),
+    [
+        ("last-rows-dropped.csv", (16, 4), 1, {}),
+        ("last-rows-new.csv", (6, 3), 1, {}),
+        ("first-row-as-header.csv", (19, 4), None, {}),
+        ("autosum.xlsx", (30, 3), 1, {32: "a total"}),
+        ("subtotals.csv", (18, 4), 1, dict.fromkeys((8, 15, 22), "a total")),
+        ("comment.txt", (6, 3), None, {1: "a note"}),
+        ("number-header.csv", (20, 4), 1, {}),
+        ("space-beats-comma.csv", (12, 3), 1, {}),
+        ("fruit-short-rows.csv", (16, 5), 1, {}),
+        ("note-with-commas.csv", (2, 3), 1, {}),
+        ("times.tsv", (2, 2), 1, {}),
+        ("one-feature-new.csv", (2, 1), 1, {}),
+    ],
+)
+def test_known_layouts(name, shape, header, left_out):
+    frame = read_table(MISREAD / name)
+    assert (frame.shape, frame.attrs["header"], frame.attrs["left_out"]) == (
+        shape,
+        header,
+        left_out,
+    )
+
+
+@pytest.mark.parametrize("label", ["Total", "Gesamt", "Итого", "総計", ""])
+@pytest.mark.parametrize("group", [2, 4, 8])
+def test_totals_are_known_in_any_language_or_none(label, group):
+    rows = []
+    for start in range(0, len(SHOPS), group):
+        rows += [*SHOPS[start : start + group], total(label, SHOPS[start : start + group])]
+    for table in (rows, [*rows, total(f"{label}!" * bool(label), SHOPS)]):
+        assert list(read_table(csv(table))["shop"]) == [row[0] for row in SHOPS]
+
+
+def test_subtotals_of_subtotals_and_of_one_row():
+    a, b, c = SHOPS[:4], SHOPS[4:5], SHOPS[5:]
+    rows = [
+        *a,
+        total("Sum a", a),
+        *b,
+        total("Sum b", b),
+        total("Both", a + b),
+        *c,
+        total("Sum c", c),
+    ]
+    assert list(read_table(csv(rows)).attrs["left_out"]) == [6, 8, 9, 13]
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [
+        ["Summe;434;3.652"],
+        ["Mittel;54,25;456,5"],
+        ["Max;75;722", "Summe;434;3.652", "Min;40;100", "Mittel;54,3;456,5"],
+    ],
+)
+def test_closing_statistics(closing):
+    content = csv([*SHOPS, *([line] for line in closing)], "shop;area;sales", ";")
+    assert len(read_table(content, decimal=",")) == len(SHOPS)
+
+
+def test_a_bare_sum_under_numbers_alone():
+    rows = [row[1:] for row in [*SHOPS, total("", SHOPS)]]
+    assert read_table(csv(rows, "")).attrs["left_out"] == {9: "a total"}
+
+
+@pytest.mark.parametrize("label", ["Total", "mean", "合计", "#5", "Source: x"])
+def test_a_word_alone_drops_no_full_row(label):
+    assert len(read_table(csv([*SHOPS, (label, 55, 300)]))) == len(SHOPS) + 1
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_chance_drops_no_row(seed):
+    """Small whole numbers, names, gaps and open rows: all that makes a sum or a header likely."""
+    rng = np.random.default_rng(seed)
+    count = int(rng.choice([12, 30, 200]))
+    makers = [
+        lambda: np.arange(count) + 1,
+        lambda: rng.integers(0, 2, count),
+        lambda: rng.integers(-2, 3, count),
+        lambda: rng.poisson(1, count),
+        lambda: rng.normal(size=count).round(1),
+        lambda: [f"name {k}" for k in range(count)],
+        lambda: rng.choice(["2", "3", "more"], count),
+    ]
+    picked = rng.choice(len(makers), rng.integers(1, 4))
+    frame = pd.DataFrame({f"c{k}": makers[k]() for k in [*picked, 3]})
+    frame["label"] = rng.choice(["a", "b"], count)
+    frame.loc[count - rng.integers(0, 3) :, "label"] = None
+    for header in (True, False):
+        try:
+            assert len(read_table(frame.to_csv(index=False, header=header).encode())) == count
+        except Question as question:
+            assert not header and question.answers[0].option == "header"
+
+
+def test_left_out_rows_are_listed_and_can_be_put_back():
+    content = b"Shops of 2026\n" + csv([*SHOPS, total("Total", SHOPS), ["Source: a guess"]])
+    with pytest.warns(
+        LeftOutWarning, match=r"1 \(above the header\).*12 \(a note\).*11 \(a total\)"
+    ):
+        assert len(read_table(content)) == 8
+    frame = read_table(content, keep_rows=[11], skip_rows=[3])
+    assert (frame["shop"].iloc[0], frame["shop"].iloc[-1], len(frame)) == ("east", "Total", 8)
+    assert frame.attrs["left_out"][3] == "left out on request"
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("shop,2025,2026", ["shop", "2025", "2026"]),
+        ("Where,Size,Size\nshop,area,sales", ["shop", "area", "sales"]),
+        ("shop,area,sales\nname,m²,€", ["shop", "area", "sales"]),
+        ("shop,area,sales\n,-,-", ["shop", "area", "sales"]),
+        ("By,Ann,Lee\n\nshop,area,sales", ["shop", "area", "sales"]),
+        ("# shop,area,sales", ["shop", "area", "sales"]),
+    ],
+)
+def test_headers(top, names):
+    frame = read_table(csv(SHOPS, top))
+    assert (list(frame), len(frame)) == (names, len(SHOPS))
+
+
+def test_columns_that_pandas_numbered():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)))
+    assert read_table(frame.to_csv(index=False).encode()).shape == (20, 3)
+    likert = [(0, 1, 2), (2, 0, 1), (1, 1, 0), (0, 2, 2), (2, 1, 1)]
+    with pytest.raises(Question, match="Does row 1 name"):
+        read_table(csv(likert, ""))
+
+
+def test_a_doubtful_first_row_is_asked_about():
+    content = csv([("giant", 9000, 500), *SHOPS], "")
+    with pytest.raises(Question, match=r"Does row 1 name(.|\n)*header=1(.|\n)*header=False"):
+        read_table(content)
+    assert (len(read_table(content, header=1)), len(read_table(content, header=False))) == (8, 9)
+
+
+def test_two_files_joined():
+    frame = read_table(csv(SHOPS) + b"\n" + csv(SHOPS))
+    assert (len(frame), frame.attrs["left_out"]) == (16, {10: "the header again"})
+
+
+def test_an_open_quotation_mark_is_refused_at_its_row():
+    with pytest.raises(InputError, match="row 4"):
+        read_table(MISREAD / "open-quote.csv")
+
+
+def test_tabs_that_line_columns_up():
+    content = csv(SHOPS * 3, "", "\t").replace(b"47\t", b"47\t\t")
+    assert read_table(content).shape == (24, 3)
+
+
+@settings(deadline=None, max_examples=300)
+@given(st.lists(st.lists(st.text('a1," \r\n', max_size=4), min_size=2, max_size=2), max_size=4))
+def test_the_fast_splitter_agrees_with_the_general_one(rows):
+    text = "\n".join(map(",".join, rows))
+    if fast := delimited._split_evenly(text, ","):
+        general = delimited._split_each(text, ",", lambda: None)
+        assert fast.rows.tolist() == general.rows.tolist()
+        assert all(fast.row(k) == general.row(k) for k in range(len(fast)))
