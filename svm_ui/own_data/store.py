@@ -1,5 +1,6 @@
 """The one owner of all visitors' tables and models, which keeps them within a budget of bytes."""
 
+import ctypes
 import sys
 from threading import Lock
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from svm_core import InputError
 from svm_ui.own_data.workspace import Workspace
 
 MAX_BYTES = 1024 * 2**20
-MAX_ABSENT_BYTES = 100 * 2**20
+MAX_ABSENT_BYTES = 64 * 2**20
 """A closed tab looks just like a laptop that sleeps, so those who are away keep some room."""
 
 
@@ -61,6 +62,7 @@ class Store:
         with self._lock:
             if entry := self._entries.pop(visitor, None):  # Put last, as the latest to leave.
                 self._entries[visitor] = entry._replace(is_absent=True)
+        _return_free_memory()
 
     def _clear_absent(self, room: int) -> None:
         """Those who left last keep theirs, as far as they fit."""
@@ -74,6 +76,12 @@ class Store:
     def size(self) -> int:
         with self._lock:
             return sum(entry.size for entry in self._entries.values())
+
+
+def _return_free_memory() -> None:
+    """Linux's C library keeps what each thread has freed, which comes to hundreds of megabytes."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def bytes_in(value: object) -> int:

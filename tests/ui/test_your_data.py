@@ -75,7 +75,7 @@ def test_the_homework_needs_no_editing():
         "96 to train on, 24 to test on, and 8 with no target" in parts["columns"]["text"]["account"]
     )
     assert "gives the target away" in parts["columns"]["html"]["preview"]
-    saved = pd.read_excel(io.BytesIO(download(page, "xlsx")))
+    saved = pd.read_excel(io.BytesIO(download(page, "xlsx")), engine="openpyxl")
     assert list(saved["#"]) == list(range(122, 130)) == list(saved["序号"] + 1)
     assert set(saved["→ 类别"]) <= {1, 2, 3, 4}
 
