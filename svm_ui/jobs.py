@@ -1,6 +1,7 @@
 """Long work, done off the page's thread in a queue that all visitors share."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -46,7 +47,7 @@ class Pool:
     def __init__(self, most_queued: int, places: int = 1, turn: float = 15) -> None:
         self._threads = ThreadPoolExecutor(places + self.OVERTIME_PLACES)
         self._places, self._overtime = Semaphore(places), Semaphore(self.OVERTIME_PLACES)
-        self._most_queued, self._turn = most_queued, turn
+        self._most_queued, self._most_each, self._turn = most_queued, places, turn
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._lock = RLock()
 
@@ -75,8 +76,7 @@ class Pool:
         with self._place():
             with self._lock:
                 self._drop_ended()
-                queued = [job for job in self._jobs.values() if not job.has_started]
-                if not queued:
+                if not (queued := self._ready()):
                     return
                 job = min(queued, key=lambda job: job.due)
                 job.has_started = job.future.set_running_or_notify_cancel()
@@ -84,7 +84,16 @@ class Pool:
                 job.future.set_result(job.work(job))
             except Exception as error:  # It goes to whoever asks for the result.
                 job.future.set_exception(error)
-        self._drop_ended()
+        with self._lock:
+            self._drop_ended()
+            if self._ready():  # It may have waited for this job of its own visitor.
+                self._threads.submit(self._run_next)
+
+    def _ready(self) -> list[Job[Any]]:
+        """The queued jobs, less those whose visitor would otherwise fill the overtime too."""
+        running = Counter(job.visitor for job in self._jobs.values() if job.has_started)
+        queued = (job for job in self._jobs.values() if not job.has_started)
+        return [job for job in queued if running[job.visitor] < self._most_each]
 
     def _drop_ended(self) -> None:
         """A job holds its visitor's data, so the pool must not keep one that is over."""

@@ -21,7 +21,7 @@ from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, model_text, read
 from svm_core.formats.source import Source, read_bytes, require_size
 from svm_core.formats.tables.cells import BOOLEAN, NUMBER, TEXT
 from svm_core.formats.tables.columns import Reading, text_reading
-from svm_core.formats.tables.limits import MAX_CLASSES, MAX_ROWS, require_shape
+from svm_core.formats.tables.limits import MAX_CLASSES, require_shape
 from svm_core.formats.tables.missing import MISSING
 from svm_core.formats.tables.options import ReadOptions
 from svm_core.preparation import Feature, Scaling
@@ -29,8 +29,8 @@ from svm_core.preparation import Feature, Scaling
 FORMAT, VERSION = "svm-lab model", 2
 _MODEL, _RANGE, _MANIFEST = "libsvm.model", "scale.range", "model.json"
 _MAX_MANIFEST_BYTES = 8 * 2**20
-_BYTES_A_VALUE = 64
-"""Twice what the longest index:value takes, which leaves room for UTF-16."""
+_BYTES_A_VALUE = 32
+"""The longest index:value, with its space."""
 
 
 @dataclass(frozen=True)
@@ -115,8 +115,7 @@ def read_bundle(source: Source) -> Bundle:
                 raise InputError("This model was saved by a newer SVM Lab. Update to open it.")
             if manifest["version"] == 1:
                 manifest = _from_version_1(manifest)
-            text = _model_member(archive, len(manifest["scaling"]["mean"]))
-            return _checked(manifest, read_model(text, require_shape))
+            return _checked(manifest, read_model(_model_member(archive, manifest), require_shape))
     except InputError:
         raise
     except (*ARCHIVE_DAMAGE, *_WRONG_CONTENT) as error:
@@ -137,15 +136,15 @@ def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
         return file.read(limit)
 
 
-def _model_member(archive: zipfile.ZipFile, width: int) -> bytes:
-    """A small zip can hold a vast file, so measure it against the manifest before keeping any."""
-    info, lines = _info(archive, _MODEL), 0
-    require_size(info.file_size, MAX_MODEL_BYTES)
+def _model_member(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> bytes:
+    """A small zip can hold a vast file. So first work out how long its model can be."""
+    info = _info(archive, _MODEL)
     with archive.open(info) as file:
-        while lines <= 2 * MAX_ROWS and (block := file.read(2**20)):
-            lines += max(block.count(b"\n"), block.count(b"\r"))
-    room = _BYTES_A_VALUE * (lines * (width + MAX_CLASSES) + 2 * MAX_CLASSES**2)
-    if lines > 2 * MAX_ROWS or info.file_size > room:
+        promised = re.findall(rb"total_sv\s+([0-9]{1,9})", file.read(4096))
+    total, width = int(next(iter(promised))), len(manifest["scaling"]["mean"])
+    classes = min(len(manifest["class_names"]), MAX_CLASSES) + 1
+    require_shape(total, width)
+    if info.file_size > _BYTES_A_VALUE * (total * (width + classes) + 2 * classes**2) + 4096:
         raise InputError("The model file in this zip is far longer than its model can be.")
     return _member(archive, _MODEL, MAX_MODEL_BYTES)
 

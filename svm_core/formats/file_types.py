@@ -70,7 +70,7 @@ def _only_member(archive: zipfile.ZipFile) -> bytes:
     names = [name for name in archive.namelist() if not re.search(r"(^|/)(\.[^/]*)?$", name)]
     for part in _ZIP_PARTS.keys() & names:
         raise _not_a_table(_ZIP_PARTS[part])
-    if any(name.endswith("libsvm.model") for name in names):
+    if _holds_a_model(archive):
         raise InputError("This is a saved model, not a table.")
     if len(names) != 1:
         raise InputError(
@@ -80,6 +80,16 @@ def _only_member(archive: zipfile.ZipFile) -> bytes:
         )
     with archive.open(names[0]) as member:
         return member.read(MAX_BYTES + 1)
+
+
+def _holds_a_model(archive: zipfile.ZipFile) -> bool:
+    return any(name.endswith("libsvm.model") for name in archive.namelist())
+
+
+def is_saved_model(content: bytes) -> bool:
+    with suppress(*ARCHIVE_DAMAGE):
+        return is_zip(content) and _holds_a_model(zipfile.ZipFile(io.BytesIO(content)))
+    return False
 
 
 def is_workbook(content: bytes) -> bool:

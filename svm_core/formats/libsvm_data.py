@@ -14,7 +14,7 @@ from svm_core.formats.source import Source, decode, excerpt, read_bytes
 
 MAX_VALUES = 50_000_000
 """Rows times the largest index. The solver works on dense rows, of 8 bytes a value."""
-MAX_CLASSES = 1000
+MAX_MODEL_CLASSES = 1000
 
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _FEATURE = rf"[0-9]++:{NUMBER}"
@@ -54,12 +54,12 @@ class LibsvmData:
                 line=int(self.lines[wrong[0]]),
                 label=exactly(self.y[wrong[0]]),
             )
-        if (classes := len(np.unique(self.y))) > MAX_CLASSES:
+        if (classes := len(np.unique(self.y))) > MAX_MODEL_CLASSES:
             raise InputError(
                 "The labels take {count} values, and a model can have {limit} classes. "
                 "For regression, use -s 3.",
                 count=format(classes, ","),
-                limit=format(MAX_CLASSES, ","),
+                limit=format(MAX_MODEL_CLASSES, ","),
             )
         return self.y.astype(np.int64)
 

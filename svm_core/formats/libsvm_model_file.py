@@ -12,7 +12,7 @@ from svm_core.errors import InputError
 from svm_core.estimators.checks import KERNEL_NAMES, check_parameters
 from svm_core.estimators.classifier import Classifier
 from svm_core.formats.libsvm_data import (
-    MAX_CLASSES,
+    MAX_MODEL_CLASSES,
     NUMBER,
     Line,
     ShapeCheck,
@@ -107,7 +107,7 @@ def read_model(source: Source, require_shape: ShapeCheck = require_room) -> Libs
     header = _Header(takewhile(lambda line: line.text != "SV", lines))
     machine = MACHINES[header.choice("svm_type", _SVM_TYPES)]
     is_classifier = issubclass(machine, Classifier)
-    limits = (1, MAX_CLASSES) if is_classifier else (2, 2)
+    limits = (1, MAX_MODEL_CLASSES) if is_classifier else (2, 2)
     classes = int(header.integers("nr_class", 1, *limits)[0])
     kernel, total = _kernel(header), int(header.integers("total_sv", 1)[0])
     require_shape(total, 1)

@@ -1,7 +1,8 @@
 """What to learn from a table: the guesses, with whatever its owner has said instead."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from svm_core.errors import Answer, Question, Remark
 from svm_core.formats.source import excerpt
@@ -21,6 +22,12 @@ class Overrides:
     spellings: str = "rare"
     standardise: bool = True
     seed: int = 0
+
+    def within(self, names: Collection[str]) -> Self:
+        """Without what it says of other columns than these."""
+        own = replace(self, use={name: use for name, use in self.use.items() if name in names})
+        is_known = self.target is None or self.target in names
+        return own if is_known else replace(own, target=None, is_regression=None)
 
 
 @dataclass(frozen=True)

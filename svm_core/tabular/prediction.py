@@ -131,20 +131,30 @@ def _predict_in_parts(
 
 def _read(table: TypedTable, saved: dict[str, Reading]) -> tuple[pd.DataFrame, dict[str, Reading]]:
     cells = table.cells.select([table.names.index(name) for name in saved])
-    return read_columns(replace(cells), list(saved), table.options, table.format.separator, saved)
+    return read_columns(
+        cells.without_cache(), list(saved), table.options, table.format.delimiter, saved
+    )
 
 
 def _own_names(bundle: Bundle, table: TypedTable) -> dict[str, str]:
     """For each of the model's columns that the table has, the table's name for it."""
-    features = [feature.name for feature in bundle.features]
-    wanted = [*features, bundle.target]
+    wanted = [*(feature.name for feature in bundle.features), bundle.target]
     # A MATLAB file has names only for a model that was trained on one like it.
-    if table.has_names and not (table.format.name == "MATLAB" and "x1" not in bundle.table.columns):
-        is_exact = np.isin(wanted, table.names)
-        free = pd.Series([name for name in table.names if name not in wanted], dtype="str")
-        alike = positions_in(list(free), pd.Series(wanted, dtype="str"))
-        found = zip(wanted, is_exact, alike, strict=True)
-        return {name: name if exact else free[k] for name, exact, k in found if exact or k >= 0}
+    is_foreign = table.format.name == "MATLAB" and "x1" not in bundle.table.columns
+    if table.has_names and not is_foreign:
+        return _by_name(wanted, table.names)
+    return _by_position(bundle, wanted, table)
+
+
+def _by_name(wanted: list[str], names: list[str]) -> dict[str, str]:
+    """A name may be spelt otherwise, as a category may."""
+    free = [name for name in names if name not in wanted]
+    alike = zip(wanted, positions_in(free, pd.Series(wanted, dtype="str")), strict=True)
+    return {name: free[k] for name, k in alike if k >= 0} | {n: n for n in wanted if n in names}
+
+
+def _by_position(bundle: Bundle, wanted: list[str], table: TypedTable) -> dict[str, str]:
+    features = wanted[:-1]
     trained_on = list(bundle.table.columns) or wanted
     orders = (trained_on, [name for name in trained_on if name != bundle.target], features)
     filled = [name for k, name in enumerate(table.names) if table.cells.filled[:, k].any()]
@@ -166,7 +176,7 @@ def _absent_columns(bundle: Bundle, table: TypedTable, own: dict[str, str]) -> d
     needed = [one.name for one in absent if not one.is_optional]
     if needed or len(absent) == len(bundle.features):
         raise InputError(
-            "The model needs columns that this table lacks: {names}.",
+            "The model needs columns that the rows to predict lack: {names}.",
             names=listed(needed or [one.name for one in absent], 12),
         )
     return {one.name: one.fill for one in absent}
@@ -182,7 +192,8 @@ def _truth(bundle: Bundle, table: TypedTable, name: str | None) -> tuple[pd.Seri
         try:
             return _read(table, {name: reading})[0][name].dropna(), []
         except InputError as error:
-            return nothing, [Remark("The targets could not be read, so nothing is scored."), error]
+            cause = Remark(error.template, **error.values)  # The error would keep its frames.
+            return nothing, [Remark("The targets could not be read, so nothing is scored."), cause]
     labels = _read(table, {name: replace(reading, is_number=False)})[0][name].dropna()
     classes = list(bundle.class_names.values())
     positions = positions_in(classes, labels)

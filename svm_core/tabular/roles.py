@@ -13,8 +13,10 @@ from svm_core.formats.tables.spellings import categories_of, positions_in
 from svm_core.preparation import is_mostly_blank, is_nearly_empty
 
 _ID_NAMES = r"(.* )?(id|uid|uuid|guid)|id .*|#|unnamed: 0|.*(序号|编号|学号|工号|行号|考号|id号)"
-_JOINED_ID_NAMES = r"(user|customer|passenger|patient|student|employee|row|case|sample)id"
-_COUNTER_NAMES = r"(.* )?(no|nr|num|number|index|idx|row|key|code|names)"
+_JOINED_ID_NAMES = (
+    r"(user|customer|passenger|patient|student|employee|row|case|sample|client|order)id"
+)
+_COUNTER_NAMES = r"(.* )?(no|index|idx|row|key|code|names)|.*(nr|num|number|nummer)"
 
 
 def words_of(name: str) -> str:
@@ -44,13 +46,21 @@ def is_id(table: Table, name: str) -> bool:
     is_seldom_the_same = bool(distinct > max(3, 0.7 * len(known)))
     if not (is_numeric and is_seldom_the_same):
         return is_seldom_the_same
-    counts_rows = np.mean(np.diff(known) == 1) > 0.9 or (
-        distinct == len(known) and known.min() in (0, 1) and known.max() < 1.2 * len(known)
-    )
-    # With no names to go by, long whole numbers in the first column are serial numbers.
-    is_serial = not table.typed.has_names and name == table.frame.columns[0]
-    is_serial = is_serial and known.median() >= 100_000
-    return bool(counts_rows or is_serial or re.fullmatch(_COUNTER_NAMES, words_of(name)))
+    is_distinct = distinct == len(known)
+    is_counting = np.mean(np.diff(known) == 1) > 0.9
+    is_shuffled_count = is_distinct and known.min() in (0, 1) and known.max() < 1.2 * len(known)
+    return bool(is_counting or is_shuffled_count or _is_serial_number(table, name, is_distinct))
+
+
+def _is_serial_number(table: Table, name: str, is_distinct: bool) -> bool:
+    """Whole numbers that do not count the rows need their name or their place to give them away."""
+    known, typed = table.frame[name].dropna(), table.typed
+    if name == typed.names[0] and (typed.has_row_names or not typed.has_names):
+        return is_distinct if typed.has_names else bool(known.median() >= 100_000)
+    # An air quality index or a Reynolds number is in no order, and has any length.
+    has_one_length = known.min() >= 10_000 and len(str(known.min())) == len(str(known.max()))
+    is_regular = known.is_monotonic_increasing or has_one_length or " " not in words_of(name)
+    return is_distinct and is_regular and bool(re.fullmatch(_COUNTER_NAMES, words_of(name)))
 
 
 def _is_called_an_id(table: Table, name: str) -> bool:

@@ -13,36 +13,50 @@ from svm_core.tabular.roles import is_id, is_quantity, words_of
 
 # From the most telling to the least.
 _NAMES = (
-    r"label|target|y|outcome|diagnosis|survived|churn|标签|目标",
-    r"class|species|类别|分类",
-    r".* (label|class|target)|(label|class|target) .*|.*(类别|标签)",
-    r"category|type|variety|result|quality|种类|品种|类型|结果",
+    r"labels?|target|y|outcome|diagnosis|survived|churn|标签|目标",
+    r"class|species|klasse|clase|classe|类别|分类|.* (label|target)|(label|target) .*|.*标签",
+    r".* class|class .*|.*类别|category|type|kind|variety|result|quality|种类|品种|类型|结果",
 )
 
 
 def guess_target(table: Table) -> str:
-    """By its last rows being left open, then by its name, then by its place."""
+    """Three signs point to it: a name, last rows that are left open, and its place.
+
+    A sure sign decides. Otherwise the signs must agree.
+    """
     frame = table.frame
     if frame.shape[1] < 2:
         raise InputError("A table to learn from needs two columns or more: a target and a feature.")
     varying = [name for name in frame if frame[name].nunique() > 1]
     usable = [n for n in varying if not (is_id(table, n) or is_nearly_empty(frame[n]))]
     usable = usable or list(frame.columns[-1:])
-    open_ended = [name for name in usable if _has_open_end(frame[name])]
+    open_ended = [name for name in usable if _open_rows(frame[name])]
     named = _best_named(table, open_ended) or _best_named(table, varying)
-    is_surely_named = named and _rank(named[0]) <= 1
-    if named and (is_surely_named or not open_ended):
+    left_open = [name for name in open_ended if name in named] or open_ended[-1:]
+    if named and _rank(named[0]) == 0:
         candidates = named
-    elif open_ended:
-        candidates = [name for name in open_ended if name in named] or open_ended[-1:]
+    elif left_open and 2 <= _open_rows(frame[left_open[0]]) <= len(frame) / 2:
+        candidates = left_open
     else:
-        candidates = _by_place(table, usable)
-    if len(candidates) > 1:
+        is_sure = named and all(_suits_its_place(table, name, usable) for name in named)
+        candidates = named + ([] if is_sure else _by_place(table, usable)) + left_open
+    if len(candidates := sorted(set(candidates), key=list(frame).index)) > 1:
         raise Question(
             "Which column should be predicted? The table does not favour one.",
             [Answer(excerpt(name), "target", name) for name in candidates[:8]],
         )
     return candidates[0]
+
+
+def _suits_its_place(table: Table, name: str, usable: list[str]) -> bool:
+    """A column called Class or Type may be just a feature, unless it stands at an end."""
+    frame, last = table.frame, table.frame[usable[-1]]
+    if name != usable[0]:
+        return name == usable[-1]
+    kinds = [_kind(frame[other]) for other in usable[1:]]
+    if kinds and kinds.count(kinds[-1]) == 1 and (kinds[-1] == "text" or last.nunique() == 2):
+        return False
+    return _rank(name) == 1 or not is_quantity(last) or _separated(table, name, usable[1:]) > 1
 
 
 def _rank(name: str) -> int:
@@ -59,9 +73,10 @@ def _best_named(table: Table, names: list[str]) -> list[str]:
     return [name for name, rank in ranks.items() if is_named and rank == best]
 
 
-def _has_open_end(column: pd.Series) -> bool:
+def _open_rows(column: pd.Series) -> int:
+    """How many are empty, if those are all at the end."""
     missing = column.isna().to_numpy()
-    return bool(missing[-1] and missing[missing.argmax() :].all())
+    return int(missing.sum()) if missing[missing.argmax() :].all() else 0
 
 
 def _by_place(table: Table, usable: list[str]) -> list[str]:
@@ -73,7 +88,9 @@ def _by_place(table: Table, usable: list[str]) -> list[str]:
     if kinds[-1] != "quantity" and kinds.count(kinds[-1]) == 1:
         return [last]
     is_one_of_a_kind = kinds.count(kinds[0]) == 1
-    if is_one_of_a_kind and any(_separates(frame[name], frame[first]) for name in usable[1:-1]):
+    # Where there are names and none is telling, one separated column is too little: sex and height.
+    needed = 2 if table.typed.has_names else 1
+    if is_one_of_a_kind and _separated(table, first, usable[1:]) >= needed and len(usable) > 2:
         return [first]
     is_simpler = frame[first].nunique() == 2 < frame[last].nunique() and kinds[-1] == kinds[0]
     is_doubtful = (is_one_of_a_kind and (kinds[0] == "text" or not table.typed.has_names)) or (
@@ -88,9 +105,9 @@ def _kind(column: pd.Series) -> str:
     return "quantity" if is_quantity(column) else "numbered classes"
 
 
-def _separates(column: pd.Series, classes: pd.Series) -> bool:
-    """Whether the classes account for most of the column's variance."""
-    if not is_numeric_dtype(column):
-        return False
-    scaled = column / column.abs().max()
-    return bool(scaled.groupby(classes).transform("mean").var() > scaled.var() / 2)
+def _separated(table: Table, classes: str, names: list[str]) -> int:
+    """For how many of these columns the classes account for most of the variance."""
+    numbers = table.frame[names].select_dtypes("number")
+    scaled = numbers / numbers.abs().max()
+    between = scaled.groupby(table.frame[classes]).transform("mean").var()
+    return int((between > scaled.var() / 2).sum())

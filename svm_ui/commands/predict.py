@@ -31,16 +31,10 @@ def run(options: Namespace) -> None:
     with about(options.data):
         content = unpack(read_bytes(options.data))
         text = tables.plain_text(content, options)
-        is_rows = is_libsvm(text) or (has_only_labels(text) and not _takes_one_column(bundle))
-        is_table = not is_rows or tables.has_table_options(options)
-        if bundle and (is_table or not _takes_plain_rows(bundle)):
+        if bundle and not _takes_as_rows(bundle, text, options):
             tables.predict(bundle, content, options)
             return
-        if is_table:
-            raise InputError(
-                "This is not in LIBSVM's format. A table needs a model zip, with column names."
-            )
-        data = data_of_text(text)
+        data = _libsvm_rows(text, options)
         estimator, X = _with_bundle(bundle, data) if bundle else _with_model(model, data)
 
     predicted, lines = estimator.predict(X), None
@@ -53,14 +47,24 @@ def run(options: Namespace) -> None:
         _report(model, estimator, data.y, predicted, options.b)
 
 
-def _takes_one_column(bundle: Bundle | None) -> bool:
-    """Then a file of single numbers holds that feature, and not labels whose features are all 0."""
-    return bool(bundle and len(bundle.features) == 1)
+def _takes_as_rows(bundle: Bundle, text: str, options: Namespace) -> bool:
+    """LIBSVM rows can go by position, unless the features are categories or are named x1, x2 …
+
+    Single numbers are labels whose features are all 0, except to a model of one feature.
+    """
+    is_rows = is_libsvm(text) or (len(bundle.features) > 1 and has_only_labels(text))
+    is_plain = not any(f.categories or re.fullmatch(r"x\d+", f.name) for f in bundle.features)
+    return is_rows and is_plain and not tables.has_table_options(options)
 
 
-def _takes_plain_rows(bundle: Bundle) -> bool:
-    """Whether its features can go by position. Those named x1, x2 … must go by these names."""
-    return not any(f.categories or re.fullmatch(r"x\d+", f.name) for f in bundle.features)
+def _libsvm_rows(text: str, options: Namespace) -> LibsvmData:
+    if tables.has_table_options(options):
+        raise InputError("The options for tables need a model zip.")
+    if not (re.search(r"\s\d+:", text) or has_only_labels(text)):
+        raise InputError(
+            "This is not in LIBSVM's format. A table needs a model zip, with column names."
+        )
+    return data_of_text(text)
 
 
 def _with_model(model: LibsvmModel, data: LibsvmData) -> tuple[Any, Floats]:

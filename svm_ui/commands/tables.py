@@ -34,8 +34,9 @@ def plain_text(content: bytes, arguments: Namespace) -> str:
 
 def has_table_options(arguments: Namespace) -> bool:
     """Those that a LIBSVM file, which is used as it is, would ignore."""
-    given = {name for name, value in vars(arguments).items() if isinstance(value, list) and value}
-    return bool(given - {"words", "encoding"})
+    names = {field.name for field in fields(ReadOptions)} - {"encoding"}
+    names |= {"target", "features", "use", "ignore", "spellings"}
+    return any(getattr(arguments, name, None) for name in names)
 
 
 def read_options(arguments: Namespace) -> ReadOptions:

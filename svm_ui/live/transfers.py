@@ -16,7 +16,8 @@ PIECE_BYTES = 2**19
 class Transfers:
     def __init__(self) -> None:
         self._received = bytearray()
-        self._offered: tuple[str, bytes] | None = None
+        self._offered: dict[str, bytes] = {}
+        """By their names. The first is on its way."""
         self._offers = self._sent = 0
 
     @property
@@ -24,7 +25,7 @@ class Transfers:
         return bool(self._received or self._offered)
 
     def drop(self) -> None:
-        self._received, self._offered = bytearray(), None
+        self._received, self._offered = bytearray(), {}
 
     def receive(self, op: Mapping[str, Any]) -> None:
         """One piece of an upload. A piece at the offset 0 starts a new one."""
@@ -47,13 +48,21 @@ class Transfers:
         return content
 
     def offer(self, name: str, content: bytes) -> None:
+        """It waits for a file that is part way down. A small one went with the last reply."""
+        first = next(iter(self._offered), name)
+        if first == name or len(self._offered[first]) <= PIECE_BYTES:
+            self._start_next()
+        self._offered[name] = content
+
+    def _start_next(self) -> None:
+        self._offered = dict(list(self._offered.items())[1:])
         self._offers += 1  # The number tells a repeat from the file that was just saved.
-        self._offered, self._sent = (name, content), 0
+        self._sent = 0
 
     def next_piece(self) -> dict[str, Any] | None:
-        if self._offered is None:
+        if not self._offered:
             return None
-        name, content = self._offered
+        name, content = next(iter(self._offered.items()))
         piece = base64.b64encode(content[self._sent : self._sent + PIECE_BYTES]).decode()
         place = {"offset": self._sent, "size": len(content)}
         return {"offer": self._offers, "name": name, "base64": piece} | place
@@ -61,8 +70,8 @@ class Transfers:
     def acknowledge(self, offer: int) -> None:
         if self._offered and offer == self._offers:
             self._sent += PIECE_BYTES
-            if self._sent >= len(self._offered[1]):
-                self._offered = None
+            if self._sent >= len(next(iter(self._offered.values()))):
+                self._start_next()
 
 
 def _interrupted() -> InputError:

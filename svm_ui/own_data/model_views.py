@@ -1,7 +1,7 @@
 """What the page shows of models: the kernels side by side, the search, and the test."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,8 @@ from svm_ui.figures.residuals import against_truth, residuals
 from svm_ui.i18n import _, explain
 from svm_ui.numerals import DASH, number, percent
 from svm_ui.own_data.session import Session
-from svm_ui.own_data.workspace import Study, Tuning
+from svm_ui.own_data.tasks import COMPARE, Task
+from svm_ui.own_data.workspace import Study
 from svm_ui.parameters import PARAMETERS
 from svm_ui.roc_panel import RocPanel
 
@@ -74,18 +75,18 @@ def _score(value: float | None, problem: Problem) -> str:
     return percent(value)
 
 
-def _trouble(session: Session, *tasks: Hashable) -> str:
-    troubles = session.tasks.troubles
-    return " ".join(explain(troubles[task]) for task in tasks if task in troubles)
+def _trouble(session: Session, *tasks: Task) -> str:
+    failures = session.tasks.failures
+    return " ".join(explain(failures[task].error) for task in tasks if task in failures)
 
 
 def comparison(session: Session) -> Json:
     workspace, study = session.workspace, session.workspace.study
     if workspace.choice is None:
         return {}
-    text = {"trouble": _trouble(session, "compare")}
+    text = {"trouble": _trouble(session, COMPARE)}
     if study is None:
-        is_working = "compare" in session.tasks.running
+        is_working = COMPARE in session.tasks.running
         state = "working" if is_working else "" if text["trouble"] else "stopped"
         return {"text": text | {"working": _comparing(session)}, "flags": ["table", state]}
     problem, is_regression = study.problem, study.problem.choice.is_regression
@@ -108,14 +109,14 @@ def comparison(session: Session) -> Json:
             *(_kernel_row(session, study, kernel) for kernel in kernels_of(study).values()),
             baseline,
         ],
-        other=other * bool(workspace.other_scaling),
+        other=other * bool(workspace.other_study),
         is_tuned=any(tuning.best for tuning in study.tunings.values()),
     )
     return {"text": text, "html": {"kernels": html}, "flags": ["table", "ready"]}
 
 
 def _comparing(session: Session) -> str:
-    errand = session.tasks.running.get("compare")
+    errand = session.tasks.running.get(COMPARE)
     if errand is None:
         return ""
     if errand.is_queued:
@@ -126,16 +127,18 @@ def _comparing(session: Session) -> str:
 def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[str, Any]:
     problem, trial = study.problem, study.untuned.get(kernel)
     row: dict[str, Any] = {"kernel": key_of(kernel), "label": _name(kernel), "bar": 0}
-    row["other"] = _score(session.workspace.other_scaling.get(kernel), problem)
+    other_study = session.workspace.other_study
+    other = other_study.untuned.get(kernel) if other_study else None
+    row["other"] = _score(other.cv_score if isinstance(other, Trial) else None, problem)
     if isinstance(trial, Trial):
         row["bar"] = max(trial.cv_score, 0)
         row["untuned"] = [*_scores(trial), format(len(trial.model.support_), ",")]
         if not trial.model.converged_:
             row["caution"] = _("The solver stopped short of the optimum.")
     else:
-        row["untuned"] = ["…" if ("try", kernel) in session.tasks.running else DASH] * 3
-        row["caution"] = explain(trial) if trial else _trouble(session, ("try", kernel))
-    if best := study.tunings.get(kernel, Tuning()).best:
+        row["untuned"] = ["…" if Task("try", kernel) in session.tasks.running else DASH] * 3
+        row["caution"] = explain(trial) if trial else _trouble(session, Task("try", kernel))
+    if study.tuning_of(kernel).best and (best := study.best_of(kernel)):
         row["tuned"] = [*_scores(best), _settings(kernel.name, best.model.C, best.model.gamma_)]
         row["tuned_bar"] = max(best.cv_score, 0)
     return row
@@ -147,7 +150,7 @@ def _scores(trial: Trial) -> list[str]:
 
 def maps(session: Session, study: Study) -> Sequence[Grid]:
     """Before any cell is solved, the first grid, empty."""
-    search = session.tasks.running.get(("tune", study.kernel))
+    search = session.tasks.running.get(Task("tune", study.kernel))
     grids = search.progress if search else study.tuning.grids
     return grids or [models.first_grid(study.problem, study.kernel)]
 
@@ -163,14 +166,15 @@ def search(session: Session) -> Json:
         own = math.log2(tuning.clicked.model.gamma_), math.log2(tuning.clicked.model.C)
     is_r2 = study.problem.choice.is_regression
     figures = {f"round-{k}": heat_map(grid, own, is_r2) for k, grid in enumerate(grids, start=1)}
-    trouble = _trouble(session, ("tune", kernel), ("fit", kernel))
+    trouble = _trouble(session, Task("tune", kernel), Task("fit", kernel))
     text = {
         "status": trouble or _status(session, study, finished, total),
+        "heading": _("Tune C") if kernel.name == "linear" else _("Tune C and γ"),
         "kernel": _name(kernel),
-        "button": _("Use the best cell") if tuning.best else _("Tune this kernel"),
+        "button": _("Back to the best model") if tuning.best else _("Tune this kernel"),
         "measure": _("The numbers are R².") if is_r2 else _("Accuracy is in percent."),
     }
-    is_running = any((task, kernel) in session.tasks.running for task in ("tune", "fit"))
+    is_running = any(Task(kind, kernel) in session.tasks.running for kind in ("tune", "fit"))
     flags = {"to-tune": tuning.clicked or not tuning.best, "running": is_running}
     return {
         "figures": figures,
@@ -182,16 +186,19 @@ def search(session: Session) -> Json:
 
 def _status(session: Session, study: Study, finished: int, total: int) -> str:
     running = session.tasks.running
-    if search := running.get(("tune", study.kernel)):
+    if search := running.get(Task("tune", study.kernel)):
         if search.is_queued:
             return _("Waiting for other searches to finish…")
         return _("Solved {count} of {total} cells…", count=finished, total=total)
-    if ("fit", study.kernel) in running:
+    if Task("fit", study.kernel) in running:
         return _("Training and testing…")
     if not study.tuning.best:
         return _("Cancelled after {count} cells.", count=finished) if finished else ""
     score = _score(study.tuning.best.cv_score, study.problem)
-    return _("The best of {total} cells scores {score}.", total=total, score=score)
+    best = _("The best of {total} cells scores {score}.", total=total, score=score)
+    if study.best_of(study.kernel) is study.tuning.best:
+        return best
+    return " ".join([best, _("The untuned model scores higher, so that one is kept.")])
 
 
 def result(session: Session, panel: RocPanel | None) -> Json:

@@ -4,7 +4,7 @@ The page has three such panels. Each is named by its file's field in the workspa
 """
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from svm_core import Question
 from svm_core.errors import Remark
@@ -16,6 +16,7 @@ from svm_ui import markup
 from svm_ui.figures.parts import Json
 from svm_ui.i18n import N_, _, explain
 from svm_ui.own_data.session import Session
+from svm_ui.own_data.tasks import PREDICT, READ, Task
 
 PANELS = ("file", "new_file", "second_file")
 
@@ -48,7 +49,7 @@ _ROWS_SHOWN = 8
 class Panel(NamedTuple):
     name: str
     options: ReadOptions
-    format: Format | None
+    format: Format
     table: TypedTable | None
     decimal: str | None
 
@@ -58,16 +59,22 @@ class Panel(NamedTuple):
         if (file := getattr(workspace, name)) is None:
             return None
         if name == "file" and (table := workspace.table):
-            return cls(name, file.options, table.typed.format, table.typed, table.decimal)
+            # A change that is pending or was refused shows here, and the next builds on it.
+            pending = workspace.new_file if workspace.rereads else None
+            options = (pending or file).options
+            return cls(name, options, table.typed.format, table.typed, table.decimal)
         if name == "second_file" and (found := workspace.predictions):
             return cls(name, file.options, found.table.format, found.table, found.decimal)
-        task = "read" if name == "new_file" else "predict"
-        return cls(name, file.options, session.tasks.last_progress.get(task), None, None)
+        failure = session.tasks.failures.get(READ if name == "new_file" else PREDICT)
+        # No option helps a file whose format is not one of ours.
+        if not (failure and failure.progress) or (name == "new_file" and workspace.rereads):
+            return None
+        return cls(name, file.options, failure.progress, None, None)
 
     def changed(self, option: str, text: str) -> ReadOptions:
         """Another sheet has other rows, and a new way of splitting gives other columns."""
         if option == "sheet":
-            sheets = enumerate(self.format.sheets if self.format else ())
+            sheets = enumerate(self.format.sheets)
             return ReadOptions(sheet=next((name for k, name in sheets if str(k) == text), None))
         if option not in _CHOICES + _LISTS:
             return self.options
@@ -80,43 +87,45 @@ class Panel(NamedTuple):
         """One row, or all."""
         left_out = self.table.left_out if self.table else ()
         rows = [one for one in left_out if row in ("all", str(one.row))]
-        asked = {one.row for one in rows if one.reason == "skipped"}
+        skipped = {one.row for one in rows if one.reason == "skipped"}
         return replace(
             self.options,
-            keep_rows=sorted({*self.options.keep_rows, *(one.row for one in rows)} - asked),
-            skip_rows=sorted(set(self.options.skip_rows) - asked),
+            keep_rows=sorted({*self.options.keep_rows, *({one.row for one in rows} - skipped)}),
+            skip_rows=sorted(set(self.options.skip_rows) - skipped),
         )
 
-    def _in_use(self) -> dict[str, str]:
-        """Each choice as it was made, by the visitor or by a guess."""
-        used: dict[str, Any] = {name: getattr(self.options, name) for name in _CHOICES}
-        if found := self.format:
-            used |= {"encoding": found.encoding, "separator": found.separator}
-            used["sheet"] = str(found.sheets.index(found.sheet)) if found.sheet else None
-        if self.table:
-            used |= {"header": self.table.header_row or False}
-            used["decimal"] = used["decimal"] or self.decimal
-        return {name: option_text(value) for name, value in used.items()}
+    def _guesses(self) -> dict[str, object]:
+        found, table = self.format, self.table
+        return {
+            "sheet": found.sheet,
+            "encoding": found.encoding,
+            "separator": found.separator,
+            "decimal": self.decimal,
+            "header": (table.header_row or False) if table else None,
+        }
 
     def values(self) -> Json:
-        lists = {name: option_text(getattr(self.options, name)) for name in _LISTS}
-        return {f"{self.name}-{name}": text for name, text in (self._in_use() | lists).items()}
+        """Each option as the visitor set it, or else as it was guessed."""
+        own = {name: getattr(self.options, name) for name in _CHOICES + _LISTS}
+        used = own | {name: guess for name, guess in self._guesses().items() if own[name] is None}
+        sheets = self.format.sheets
+        used["sheet"] = str(sheets.index(used["sheet"])) if used["sheet"] in sheets else None
+        return {f"{self.name}-{name}": option_text(value) for name, value in used.items()}
 
     def _summary(self) -> str:
-        used, found = self._in_use(), self.format
-        if not (found and self.table):
+        found, table = self.format, self.table
+        if table is None:
             return _("Change how the file is read")
+        separator, decimal = option_text(found.separator), option_text(self.decimal)
         words = [
             _("sheet “{name}”", name=excerpt(found.sheet)) if found.sheet else "",
             "" if found.has_layout else found.name,
-            ENCODINGS.get(used["encoding"], used["encoding"]),
-            _(SEPARATORS[used["separator"]])
-            if used["separator"] in SEPARATORS
-            else used["separator"],
-            _(DECIMALS[used["decimal"]]) if used["decimal"] else "",
+            ENCODINGS.get(found.encoding or "", found.encoding),
+            _(SEPARATORS[separator]) if separator in SEPARATORS else separator,
+            _(DECIMALS[decimal]) if decimal else "",
         ]
         if found.has_layout:
-            row = self.table.header_row
+            row = table.header_row
             words.append(_("header in row {row}", row=row) if row else _("no header"))
         return _("Read as: {guesses}", guesses=" · ".join(filter(None, words)))
 
@@ -126,14 +135,14 @@ class Panel(NamedTuple):
         rest = listed([one.row for one in rows[_ROWS_SHOWN:]], 200)
         flags = {
             "panel": True,
-            "sheets": found and len(found.sheets) > 1,
-            "encoded": not found or found.encoding,
-            "separated": not found or found.separator,
-            "laid-out": not found or found.has_layout,
+            "sheets": len(found.sheets) > 1,
+            "encoded": found.name in ("text", "ARFF"),
+            "separated": found.name == "text",
+            "laid-out": found.has_layout,
             "changed": self.options != ReadOptions(),
         }
         html = {
-            "sheets": markup.options(found.sheets if found else ()),
+            "sheets": markup.options(found.sheets),
             "left-out": markup.render(
                 "data/left_out.html", panel=self.name, shown=shown, count=len(rows), rest=rest
             ),
@@ -145,11 +154,11 @@ class Panel(NamedTuple):
         }
 
 
-def trouble(session: Session, task: str) -> str:
+def trouble(session: Session, task: Task) -> str:
     """HTML for why a task failed, with a button for each answer if it asked a question."""
-    error = session.tasks.troubles.get(task)
-    if error is None:
+    if task not in session.tasks.failures:
         return ""
+    error = session.tasks.failures[task].error
     answers = [one.label for one in error.answers] if isinstance(error, Question) else []
     labels = [explain(label) if isinstance(label, Remark) else label for label in answers]
-    return markup.render("data/question.html", task=task, text=explain(error), answers=labels)
+    return markup.render("data/question.html", task=task.kind, text=explain(error), answers=labels)

@@ -1,30 +1,28 @@
 """What a visitor can do on the page. Each step changes the workspace, and may start tasks."""
 
-from collections.abc import Hashable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import fields, replace
 from typing import Any
 
 from svm_core import InputError
 from svm_core.errors import checkpoint_for
+from svm_core.formats.bundle import Bundle, read_bundle
 from svm_core.formats.tables.options import ReadOptions
 from svm_core.formats.tables.reader import Table, load_table
 from svm_core.search.grid import Grid
 from svm_core.search.refine import cell_count
 from svm_core.tabular import study as models
-from svm_core.tabular.choice import Choice, Overrides, choose
+from svm_core.tabular.choice import Overrides, choose
 from svm_core.tabular.prediction import Predictions, load_rows, predict_rows, unlabelled_rows
 from svm_core.tabular.problem import Problem
 from svm_core.tabular.study import KernelChoice, Trial
 from svm_ui.jobs import SEARCH_THREADS, Job
 from svm_ui.own_data.store import Store
-from svm_ui.own_data.tasks import Tasks
+from svm_ui.own_data.tasks import CHOOSE, COMPARE, LOAD, PREDICT, READ, Task, Tasks
 from svm_ui.own_data.workspace import File, SavedModel, Study, Tuning, Workspace
 
 
 class Session:
-    """Tasks are named "read", "choose", "compare", "predict" and "download <file>", or for one
-    kernel ("try", kernel), ("tune", kernel) and ("fit", kernel)."""
-
     def __init__(self, store: Store) -> None:
         self._store = store
         self.tasks = Tasks()
@@ -36,7 +34,7 @@ class Session:
     def _change(self, **changes: Any) -> None:
         """Predictions always belong to the model and the rows on show, so they are made anew."""
         before = self.workspace
-        after = replace(before, was_cleared=False, **changes)
+        after = replace(replace(before, **changes), was_cleared=False)
         is_stale = any(
             getattr(after, name) is not getattr(before, name)
             for name in ("model", "second_file", "table")
@@ -46,18 +44,16 @@ class Session:
             self.predict()
 
     def cancel(self) -> None:
-        """The cells that a search has finished stay."""
+        """The cells that a search has finished stay, if there is room for them."""
         self.tasks.collect()
-        for name, errand in list(self.tasks.running.items()):
+        for task, errand in list(self.tasks.running.items()):
             grids, study = errand.progress, self.workspace.study
-            self.tasks.cancel(name)
-            match name:
-                case ("tune", KernelChoice() as kernel) if study and grids:
-                    tuning = study.tunings.get(kernel, Tuning())
-                    self._change(
-                        study=study.with_tuning(kernel, tuning._replace(grids=tuple(grids)))
-                    )
-                case "read":
+            self.tasks.cancel(task)
+            match task:
+                case Task("tune", KernelChoice() as kernel) if study and grids:
+                    with suppress(InputError):
+                        self._keep(kernel, study.tuning_of(kernel)._replace(grids=tuple(grids)))
+                case Task("read"):
                     self._change(new_file=None)
 
     def leave(self) -> None:
@@ -72,29 +68,22 @@ class Session:
             return load_table(file.content, file.options, checkpoint, job.report)
 
         self._change(new_file=file)
-        self.tasks.start(
-            "read", _seconds_to_read(file), work, lambda table: self._adopt(file, table)
-        )
+        self.tasks.start(READ, _seconds_to_read(file), work, lambda table: self._adopt(file, table))
 
     def forget_new_file(self) -> None:
-        self.tasks.cancel("read")
+        self.tasks.cancel(READ)
         self._change(new_file=None)
 
     def _adopt(self, file: File, table: Table) -> None:
-        """Read again, a file keeps what the visitor chose for the columns that are still there."""
-        before, names = self.workspace, table.typed.names
-        changes: dict[str, Any] = {
-            "overrides": Overrides(),
-            "second_file": None,
-            "shows_saved": False,
-        }
-        if before.file and before.file.content is file.content:
-            own = before.overrides
-            use = {name: is_used for name, is_used in own.use.items() if name in names}
-            if own.target is not None and own.target not in names:
-                own = replace(own, target=None, is_regression=None)
-            changes = {"overrides": replace(own, use=use)}
-        self._change(file=file, table=table, new_file=None, choice=None, study=None, **changes)
+        before = self.workspace
+        if before.rereads:  # The visitor's choices and other files outlast a change of options.
+            self._change(file=file, table=table, new_file=None, choice=None, study=None)
+        elif before.shows_saved and before.saved and _is_for(before.saved.bundle, table):
+            self._change(new_file=None, second_file=file)
+            return
+        else:
+            fresh = Workspace(file, table, saved=before.saved)
+            self._change(**{field.name: getattr(fresh, field.name) for field in fields(fresh)})
         self._choose(self.workspace.overrides)
 
     def override(self, **changes: Any) -> None:
@@ -104,22 +93,24 @@ class Session:
     def _choose(self, overrides: Overrides) -> None:
         before, choice = self.workspace, None
         assert before.table
-        self.tasks.cancel("choose")
+        self.tasks.cancel(CHOOSE)
         try:
-            choice = choose(before.table, overrides)
+            choice = choose(before.table, overrides.within(before.table.typed.names))
         except InputError as error:
-            self.tasks.fail("choose", error)
+            self.tasks.fail(CHOOSE, error)
         if choice and choice == before.choice:
             self._change(overrides=overrides)
             return
-        self.tasks.cancel("compare", *self._kernel_tasks())
-        scores = _scores_to_compare(before.study, choice)
-        self._change(overrides=overrides, choice=choice, study=None, other_scaling=scores)
+        self.tasks.cancel(*self.tasks.of_kind("compare", "try", "tune", "fit"))
+        # Switching standardisation is a thing to try, so the other way's models are kept.
+        flipped = replace(choice, standardise=not choice.standardise) if choice else None
+        studies = (before.study, before.other_study) if before.choice else ()
+        study, other = (
+            next((one for one in studies if one and one.problem.choice == wanted), None)
+            for wanted in (choice, flipped)
+        )
+        self._change(overrides=overrides, choice=choice, study=study, other_study=other)
         self.compare()
-
-    def _kernel_tasks(self) -> list[Hashable]:
-        names = (*self.tasks.running, *self.tasks.troubles)
-        return [name for name in names if isinstance(name, tuple)]
 
     # The models.
 
@@ -136,9 +127,9 @@ class Session:
         try:
             seconds = len(models.KERNELS) * models.seconds_for_a_cell(problem)
         except InputError as error:
-            self.tasks.fail("compare", error)
+            self.tasks.fail(COMPARE, error)
         else:
-            self.tasks.start("compare", seconds, work, lambda study: self._change(study=study))
+            self.tasks.start(COMPARE, seconds, work, lambda study: self._change(study=study))
 
     @property
     def _study(self) -> Study:
@@ -156,7 +147,7 @@ class Session:
 
         if kernel not in self._study.untuned:
             self.tasks.start(
-                ("try", kernel),
+                Task("try", kernel),
                 models.seconds_for_a_cell(problem),
                 lambda job: models.compare(problem, job.is_abandoned, kernels=[kernel]),
                 finish,
@@ -165,9 +156,9 @@ class Session:
     def tune(self) -> None:
         """A kernel that is tuned already goes back to its best cell."""
         problem, kernel, tuning = self._study.problem, self._study.kernel, self._study.tuning
-        self.tasks.cancel(("fit", kernel))
+        self.tasks.cancel(Task("fit", kernel))
         self._keep(kernel, tuning._replace(clicked=None), shows_saved=False)
-        if tuning.best or ("tune", kernel) in self.tasks.running:
+        if tuning.best or Task("tune", kernel) in self.tasks.running:
             return
 
         def work(job: Job[Any]) -> tuple[list[Grid], Trial]:
@@ -177,17 +168,19 @@ class Session:
             self._keep(kernel, Tuning(tuple(found[0]), found[1]))
 
         cells = cell_count(2, models.first_grid(problem, kernel))
-        self.tasks.start(("tune", kernel), cells * models.seconds_for_a_cell(problem), work, finish)
+        self.tasks.start(
+            Task("tune", kernel), cells * models.seconds_for_a_cell(problem), work, finish
+        )
 
     def fit(self, C: float, gamma: float) -> None:
         problem, kernel = self._study.problem, self._study.kernel
         self._change(shows_saved=False)
 
         def finish(trial: Trial) -> None:
-            self._keep(kernel, self._study.tunings.get(kernel, Tuning())._replace(clicked=trial))
+            self._keep(kernel, self._study.tuning_of(kernel)._replace(clicked=trial))
 
         self.tasks.start(
-            ("fit", kernel),
+            Task("fit", kernel),
             # Alone, a cell gains nothing from its neighbours, and a large C is slow.
             models.seconds_for_a_cell(problem) * max(C, 1) ** 0.25,
             lambda job: models.try_one(problem, kernel, C, gamma, job.is_abandoned),
@@ -197,8 +190,11 @@ class Session:
     def _keep(self, kernel: KernelChoice, tuning: Tuning, **changes: Any) -> None:
         self._change(study=self._study.with_tuning(kernel, tuning), **changes)
 
-    def load_model(self, saved: SavedModel) -> None:
-        self._change(saved=saved, shows_saved=True)
+    def load_model(self, name: str, content: bytes) -> None:
+        def finish(bundle: Bundle) -> None:
+            self._change(saved=SavedModel(name, bundle), shows_saved=True)
+
+        self.tasks.start(LOAD, len(content) / 5e6, lambda job: read_bundle(content), finish)
 
     def show_saved(self, is_shown: bool) -> None:
         self._change(shows_saved=is_shown and self.workspace.saved is not None)
@@ -213,9 +209,8 @@ class Session:
 
     def predict(self) -> None:
         """A second file's rows, or else those of the table that have no target."""
-        self.tasks.cancel(
-            "predict", *(name for name in self.tasks.troubles if "download" in str(name))
-        )
+        failed = [task for task in self.tasks.failures if task.kind in ("download", "load")]
+        self.tasks.cancel(PREDICT, *failed)
         workspace = self.workspace
         model, second, table = workspace.model, workspace.second_file, workspace.table
         if model is None or not (source := second or workspace.file):
@@ -233,7 +228,7 @@ class Session:
         def finish(predictions: Predictions | None) -> None:
             self._change(predictions=predictions)
 
-        self.tasks.start("predict", _seconds_to_read(source), work, finish)
+        self.tasks.start(PREDICT, _seconds_to_predict(source, model), work, finish)
 
     def reread(self, which: str, options: ReadOptions) -> None:
         """`which` is the file's field in the workspace."""
@@ -250,10 +245,17 @@ def _seconds_to_read(file: File) -> float:
     return len(file.content) / (2e6 if is_packed else 2e7)
 
 
-def _scores_to_compare(before: Study | None, choice: Choice | None) -> dict[KernelChoice, float]:
-    """The last scores, if only standardisation has been switched."""
-    if not (before and choice):
-        return {}
-    if replace(choice, standardise=not choice.standardise) != before.problem.choice:
-        return {}
-    return {k: one.cv_score for k, one in before.untuned.items() if isinstance(one, Trial)}
+def _seconds_to_predict(file: File, model: SavedModel | Trial) -> float:
+    """Each value in the file meets each support vector, and each row is voted on by each pair."""
+    if isinstance(model, SavedModel):
+        support, classes = len(model.bundle.model.coef), len(model.bundle.class_names)
+    else:
+        support, classes = len(model.model.support_), len(model.problem.class_names)
+    return _seconds_to_read(file) * (1 + support / 2000 + classes**2 / 100)
+
+
+def _is_for(bundle: Bundle, table: Table) -> bool:
+    """Whether a table has a model's features and no target, and so is meant to be predicted."""
+    frame = table.frame
+    has_features = all(one.name in frame or one.is_optional for one in bundle.features)
+    return has_features and (bundle.target not in frame or frame[bundle.target].isna().all())

@@ -60,7 +60,9 @@ class Store:
 
     def leave(self, visitor: object) -> None:
         with self._lock:
-            if entry := self._entries.pop(visitor, None):  # Put last, as the latest to leave.
+            if entry := self._entries.pop(visitor, None):
+                self._clear_absent(self._max_absent_bytes)
+                # Whatever its size, this one stays for now. The network may only have faltered.
                 self._entries[visitor] = entry._replace(is_absent=True)
         _return_free_memory()
 

@@ -18,6 +18,7 @@ from svm_ui.own_data.model_views import describe_saved, describe_trial
 from svm_ui.own_data.projection import axis_choices
 from svm_ui.own_data.reading_panel import trouble
 from svm_ui.own_data.session import Session
+from svm_ui.own_data.tasks import CHOOSE, LOAD, READ
 from svm_ui.own_data.workspace import SavedModel, Workspace
 
 _FIRST_ROWS, _LAST_ROWS = 4, 2
@@ -29,16 +30,20 @@ def _remarks(remarks: Iterable[Remark]) -> str:
 
 
 def source(session: Session) -> Json:
-    workspace, why = session.workspace, trouble(session, "read")
+    workspace, why = session.workspace, trouble(session, READ)
     flags = {
         "empty": not (workspace.file or workspace.saved),
         "started": workspace.file or workspace.saved,
-        "reading": "read" in session.tasks.running,
-        "refused": workspace.new_file and why,
+        "reading": READ in session.tasks.running,
+        "refused": workspace.new_file and why and not workspace.rereads,
         "cleared": workspace.was_cleared,
     }
     name = excerpt(workspace.new_file.name) if workspace.new_file else ""
-    return {"text": {"name": name}, "html": {"trouble": why}, "flags": markup.flags(flags)}
+    return {
+        "text": {"name": name},
+        "html": {"trouble": "" if workspace.rereads else why},
+        "flags": markup.flags(flags),
+    }
 
 
 def columns(session: Session) -> Json:
@@ -47,16 +52,18 @@ def columns(session: Session) -> Json:
     if not (file and table):
         return {}
     problem = workspace.study.problem if workspace.study else None
+    reread = trouble(session, READ) if workspace.rereads else ""
     has_variants = (problem and problem.has_variants) or workspace.overrides.spellings != "rare"
     return {
         "text": {"name": excerpt(file.name), "account": _account(workspace, table)},
         "html": {
             "targets": markup.options(table.typed.names),
-            "trouble": trouble(session, "choose"),
+            "trouble": trouble(session, CHOOSE),
+            "reread": reread,
             "preview": _preview(table, choice),
             "remarks": _remarks([*table.typed.remarks, *(problem.remarks if problem else ())]),
         },
-        "flags": markup.flags({"table": True, "spellings": has_variants}),
+        "flags": markup.flags({"table": True, "spellings": has_variants, "reread": reread}),
     }
 
 
@@ -112,8 +119,9 @@ def see(session: Session) -> Json:
 def predictions(session: Session) -> Json:
     workspace, tasks = session.workspace, session.tasks
     model, saved, found = workspace.model, workspace.saved, workspace.predictions
-    downloads = [name for name in (*tasks.running, *tasks.troubles) if "download" in str(name)]
-    html = {"trouble": "".join(trouble(session, str(name)) for name in ("predict", *downloads))}
+    own_tasks = tasks.of_kind("predict", "download")
+    html = {"trouble": "".join(trouble(session, task) for task in own_tasks)}
+    html["load"] = trouble(session, LOAD)
     text = {"model": _model(workspace), "saved": excerpt(saved.name) if saved else ""}
     if workspace.second_file:
         text["file"] = _("The rows of {name}.", name=excerpt(workspace.second_file.name))
@@ -122,7 +130,7 @@ def predictions(session: Session) -> Json:
         shown = min(len(found.values), _PREDICTIONS_SHOWN)
         text["count"] = _("Showing {shown} of {count}.", shown=shown, count=len(found.values))
         text["score"] = _score(found)
-    is_working = any(name in tasks.running for name in ("predict", *downloads))
+    is_working = any(task in tasks.running for task in (*own_tasks, LOAD))
     is_idle = model and not (found or html["trouble"] or is_working)
     has_rows = workspace.second_file or _has_open_rows(workspace)
     flags = {
@@ -135,7 +143,8 @@ def predictions(session: Session) -> Json:
         "predictions": found,
         "working": is_working,
         "stopped": is_idle and has_rows,
-        "nothing": is_idle and not has_rows,
+        "nothing": is_idle and not has_rows and workspace.table,
+        "no-table": is_idle and not has_rows and not workspace.table,
     }
     return {"text": text, "html": html, "flags": markup.flags(flags)}
 
@@ -184,7 +193,7 @@ def _score(found: Predictions) -> str:
             error=error,
         )
     return _(
-        "Of the {count} rows that give a class of the model, it gets {right} right: {share}.",
+        "It gets {right} of the {count} rows with a known class right: {share}.",
         count=len(truth),
         right=np.sum(truth == predicted),
         share=percent(float(np.mean(truth == predicted))),

@@ -7,7 +7,8 @@ from weakref import ref
 
 from svm_core import InputError, Question
 from svm_core.errors import Checkpoint, checkpoint_for
-from svm_core.formats.bundle import bundle_bytes, read_bundle
+from svm_core.formats.bundle import bundle_bytes
+from svm_core.formats.file_types import is_saved_model
 from svm_core.formats.tables.options import ReadOptions
 from svm_core.formats.tables.reader import Table
 from svm_core.formats.tables.spellings import MERGES
@@ -24,7 +25,8 @@ from svm_ui.own_data.projection import axis_choices, scene_of
 from svm_ui.own_data.reading_panel import PANELS, Panel
 from svm_ui.own_data.session import Session
 from svm_ui.own_data.store import STORE, Store
-from svm_ui.own_data.workspace import File, SavedModel, Study
+from svm_ui.own_data.tasks import READ, Task
+from svm_ui.own_data.workspace import File, Study
 from svm_ui.parameters import PARAMETERS
 from svm_ui.roc_panel import RocPanel
 
@@ -48,14 +50,14 @@ class YourData(Widget):
         session = self.session
         match op["type"]:
             case "upload":
-                session.read(File(op["name"], self.transfers.uploaded(op)))
+                self._open(File(op["name"], self.transfers.uploaded(op)))
             case "example" if op["value"] in CARDS:
                 name = op["value"]
                 session.read(File(_(CARDS[name].title), example(name, language.get())))
             case "upload-second":
                 session.use_second_file(File(op["name"], self.transfers.uploaded(op)))
             case "load-model":
-                session.load_model(SavedModel(op["name"], read_bundle(self.transfers.uploaded(op))))
+                session.load_model(op["name"], self.transfers.uploaded(op))
             case "show-saved" | "show-own":
                 session.show_saved(op["type"] == "show-saved")
             case "answer":
@@ -66,6 +68,12 @@ class YourData(Widget):
                 self._switch_kind(table, _at(table.typed.names, op["value"]))
             case name if name in self._plain_actions:
                 self._plain_actions[name]()
+
+    def _open(self, file: File) -> None:
+        if is_saved_model(file.content):
+            self.session.load_model(file.name, file.content)
+        else:
+            self.session.read(file)
 
     @property
     def _plain_actions(self) -> dict[str, Callable[[], None]]:
@@ -80,8 +88,8 @@ class YourData(Widget):
         }
 
     def _answer(self, task: str, position: str) -> None:
-        question, workspace = self.session.tasks.troubles.get(task), self.session.workspace
-        if not isinstance(question, Question):
+        failure, workspace = self.session.tasks.failures.get(Task(task)), self.session.workspace
+        if not (failure and isinstance(question := failure.error, Question)):
             return
         _label, option, value = _at(question.answers, position)
         if option == "target":
@@ -98,7 +106,10 @@ class YourData(Widget):
             self.session.reread(which, options)
 
     def _switch_kind(self, table: Table, name: str) -> None:
-        options = table.typed.options
+        panel = Panel.of(self.session, "file")
+        options = (
+            panel.options if panel and READ in self.session.tasks.running else table.typed.options
+        )
         texts, numbers = set(options.text_columns) - {name}, set(options.number_columns) - {name}
         (texts if table.readings[name].is_number else numbers).add(name)
         options = replace(options, text_columns=sorted(texts), number_columns=sorted(numbers))
@@ -120,7 +131,7 @@ class YourData(Widget):
 
     def _download(self, name: str, seconds: float, make: Callable[[Checkpoint], bytes]) -> None:
         self.session.tasks.start(
-            f"download {name}",
+            Task("download", name),
             seconds,
             lambda job: make(checkpoint_for(job.is_abandoned)),
             lambda content: self.offer(name, content),

@@ -45,15 +45,22 @@ class Study:
     """The one on show."""
     tunings: Mapping[KernelChoice, Tuning] = field(default_factory=dict)
 
+    def tuning_of(self, kernel: KernelChoice) -> Tuning:
+        return self.tunings.get(kernel, Tuning())
+
     @property
     def tuning(self) -> Tuning:
-        return self.tunings.get(self.kernel, Tuning())
+        return self.tuning_of(self.kernel)
+
+    def best_of(self, kernel: KernelChoice) -> Trial | None:
+        """The grids need not hold C = 1, so a search can end below where it began."""
+        trials = (self.tuning_of(kernel).best, self.untuned.get(kernel))
+        fitted = (one for one in trials if isinstance(one, Trial))
+        return max(fitted, key=lambda one: round(one.cv_score, 9), default=None)
 
     @property
     def trial(self) -> Trial | None:
-        untuned = self.untuned.get(self.kernel)
-        tuned = self.tuning.clicked or self.tuning.best
-        return tuned or (untuned if isinstance(untuned, Trial) else None)
+        return self.tuning.clicked or self.best_of(self.kernel)
 
     def with_tuning(self, kernel: KernelChoice, tuning: Tuning) -> Self:
         return replace(self, tunings={**self.tunings, kernel: tuning})
@@ -68,14 +75,19 @@ class Workspace:
     overrides: Overrides = field(default_factory=Overrides)
     choice: Choice | None = None
     study: Study | None = None
-    other_scaling: Mapping[KernelChoice, float] = field(default_factory=dict)
-    """Each kernel's score with standardisation the other way, if that was just switched."""
+    other_study: Study | None = None
+    """The same with standardisation the other way, if that has been tried."""
     saved: SavedModel | None = None
     shows_saved: bool = False
     second_file: File | None = None
     predictions: Predictions | None = None
     was_cleared: bool = False
     """Whether the store dropped everything while the visitor was away."""
+
+    @property
+    def rereads(self) -> bool:
+        """Whether the new file is the one on show, with other options."""
+        return bool(self.file and self.new_file and self.file.content is self.new_file.content)
 
     @property
     def model(self) -> SavedModel | Trial | None:

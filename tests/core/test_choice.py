@@ -36,6 +36,9 @@ def problem_of(source, **overrides):
 @pytest.mark.parametrize(
     ("source", "target", "features"),
     [
+        (blobs(Air_Index=np.arange(60) * 7 % 61 * 5), "label", "a b Air_Index"),
+        (blobs(CLIENTNUM=np.arange(60) * 7 % 61 * 13 + 768_000_000), "label", "a b"),
+        (blobs().set_axis(np.arange(60) * 7 % 61 * 3 + 5).reset_index(names=""), "label", "a b"),
         ("autosum.xlsx", "Price", "Area Rooms"),
         ("id-then-class.data", "B", "C D"),
         ("id-camel.csv", "class", "age"),
@@ -80,6 +83,14 @@ def test_a_strong_feature_stays_with_a_remark():
     [
         (blobs(target=[0, 1, 2] * 20), ["target", "label"]),
         (blobs().rename(columns={"label": "sex"})[["sex", "b", "a"]], ["sex", "a"]),
+        (blobs(Type=list("xyz") * 20).rename(columns={"label": "failed"}), ["Type", "failed"]),
+        (blobs().rename(columns={"label": "z"}).assign(b=lambda f: f.b[:-1]), ["b", "z"]),
+        (
+            blobs(Class=list("xyz") * 20).rename(columns={"label": "won"})[
+                ["Class", "a", "b", "won"]
+            ],
+            ["Class", "won"],
+        ),
     ],
 )
 def test_a_doubtful_target_is_asked_about(frame, choices):

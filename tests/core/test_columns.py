@@ -26,9 +26,15 @@ def column(*cells, separator=";", **options):
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
-        (["120 g", "95 g", "NA", "100"], [120, 95, None, 100]),
+        (["120 g", "95 g", "NA", "0"], [120, 95, None, 0]),
         (["12kg", "7.5kg"], [12, 7.5]),
         (["20 °C", "−3 °C"], [20, -3]),
+        (["1 year", "6 years"], [1, 6]),
+        (["569 sq ft", "1 200 sq ft"], [569, 1200]),
+        (["₹4,22,000", "₹630.5", "75"], [422000, 630.5, 75]),
+        (["R$ 278", "R$ 12,5"], [278, 12.5]),
+        (["55%", "19%", "0.75"], [0.55, 0.19, 0.75]),
+        ([f"{k * 37 % 150:03}" for k in range(30)], [k * 37 % 150 for k in range(30)]),
         (["5岁", "12岁"], [5, 12]),
         (["1.234,5", "7.500", "2"], [1234.5, 7500, 2]),
         (["$1,234.50", "(3.25)", "-$2"], [1234.5, -3.25, -2]),
@@ -62,14 +68,28 @@ def test_known_files():
     ("cells", "answered"),
     [
         (["1.500", "2"], [[1.5, 2], [1500, 2]]),
-        (["1.5", "2.5", "缺考", "3.5"], [[1.5, 2.5, None, 3.5], ["1.5", "2.5", "缺考", "3.5"]]),
-        (["1.5 g", "2 g", "1 kg", "3 g"], [[1.5, 2, None, 3], ["1.5 g", "2 g", "1 kg", "3 g"]]),
+        (
+            ["1.5", "2.5", "缺考", "3.5"],
+            [[1.5, 2.5, None, 3.5], ["1.5", "2.5", "缺考", "3.5"], [1.5, 2.5, 3.5]],
+        ),
+        (
+            ["1.5 g", "2 g", "1 kg", "3 g"],
+            [[1.5, 2, None, 3], ["1.5 g", "2 g", "1 kg", "3 g"], [1.5, 2, 3]],
+        ),
+        (["6k", "447", "4k"], [[6, 447, 4], ["6k", "447", "4k"], [6, 4]]),
+        (["55%", "75", "19%"], [["55%", "75", "19%"], [0.55, 0.19]]),
     ],
 )
 def test_every_answer_settles_its_question(cells, answered):
     with pytest.raises(Question) as asked:
         column(*cells)
     assert [column(*cells, **{one.option: one.value}) for one in asked.value.answers] == answered
+
+
+@pytest.mark.parametrize("cells", [["$272", "$5", "¥154", "$9.5"], [*"1234512345", "n.d."]])
+def test_one_cell_that_is_unlike_the_rest_is_asked_about(cells):
+    with pytest.raises(Question, match="is not a number"):
+        column(*cells)
 
 
 def test_the_guesses_can_be_overruled():
@@ -91,6 +111,8 @@ def test_the_guesses_can_be_overruled():
         {"encoding": "utf-16"},
         {"missing": "NA"},
         {"text_columns": ["c"]},
+        {"number_columns": ["b"]},
+        {"sheet": "Data"},
     ],
     ids=str,
 )

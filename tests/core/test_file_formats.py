@@ -19,6 +19,7 @@ from scipy.io import savemat
 from svm_core import Cancelled, InputError, Question, read_table
 from svm_core.errors import checkpoint_for
 from svm_core.formats.tables import binary
+from svm_core.formats.tables.cells import NUMBER
 from svm_core.formats.tables.reader import load_table
 from svm_core.formats.tables.writer import csv_bytes, xlsx_bytes
 from tests.core.test_tables import CLEAN, EXPECTED, workbook
@@ -101,6 +102,19 @@ def test_arff_keeps_its_categories_and_their_letters():
     }
 
 
+def test_arff_cells_stay_as_typed():
+    head = "@relation r\n@attribute n real\n@attribute s string\n"
+    head += "@attribute d date 'yyyy-MM-dd'\n@data\n"
+    table = load_table(f"{head}1.50, 'it\\'s, ok', ?\n2,\"b c\",2026-01-02\n".encode())
+    assert table.typed.cells.row(0) == ["1.50", "it's, ok", "?"]
+    assert table.frame.iloc[1].tolist() == [2, "b c", "2026-01-02"]
+
+
+def test_a_small_number_is_not_shown_as_zero():
+    content = xlsx_bytes(pd.DataFrame({"a": ["1.5e-10", "1.50"]}), np.full((2, 1), NUMBER))
+    assert [cell.number_format for cell in cells_of(content)[1:]] == ["General", "0.00"]
+
+
 @pytest.mark.parametrize("form", [np.asarray, np.transpose, sparse.csc_matrix])
 def test_matlab(form):
     X = np.array([[0.5, 0], [1.125, 2], [0, 3]])
@@ -130,7 +144,9 @@ def test_matlab(form):
         (gzip.compress(bytes(51 * 2**20), 1), "limit of 50 MB"),
         (written(savemat, {"data": np.eye(2)}), "This one has: data"),
         (written(savemat, {"X": np.eye(9)})[:200], "damaged"),
-        (b"@relation r\n@attribute s string\n@data\nx\n", "String attributes"),
+        (b"@relation r\n@attribute s real\n@data\n{0 1}\n", "Row 4 .* sparse"),
+        (b"@relation r\n@attribute s real\n@data\n1\n1,5\n", "Row 5 has 2 cells"),
+        (b"@relation r\n@attribute s what\n@data\n1\n", "attributes of this ARFF"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

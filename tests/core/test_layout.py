@@ -142,6 +142,7 @@ def test_left_out_rows_are_listed_and_can_be_put_back():
         ("shop,area,sales\nname,m²,€", ["shop", "area", "sales"]),
         ("shop,area,sales\n,-,-", ["shop", "area", "sales"]),
         ("By,Ann,Lee\n\nshop,area,sales", ["shop", "area", "sales"]),
+        ("# of shop,area,sales", ["# of shop", "area", "sales"]),
         ("# shop,area,sales", ["shop", "area", "sales"]),
     ],
 )
@@ -188,3 +189,72 @@ def test_the_fast_splitter_agrees_with_the_general_one(rows):
         general = delimited._split_each(text, ",", lambda: None)
         assert fast.rows.tolist() == general.rows.tolist()
         assert all(fast.row(k) == general.row(k) for k in range(len(fast)))
+
+
+def lines(text):
+    return text.replace("/", "\n").encode()
+
+
+YEARS = "/".join(
+    f"{y},Q1,{y - 1910}/{y},Q2,251/{y},Q3,{y - 1699}/{y},Total,{2 * y - 3358}"
+    for y in (2020, 2021, 2022)
+)
+PRICES = [(50 + 7 * k % 40, 2 + k % 3, 1000 * (150 + k * k % 97)) for k in range(30)]
+
+
+@pytest.mark.parametrize(
+    ("content", "left_out"),
+    [
+        (lines(f"Year,Q,Sales/{YEARS}"), [5, 9, 13]),
+        (
+            lines(
+                "Item,Area,Rooms,Price/a,50,2,151/b,70,3,212/c,90,4,305/d,64,2,199/All,68.5,,867"
+            ),
+            [6],
+        ),
+        (csv([*PRICES, ("", "", round(np.mean([row[2] for row in PRICES]), 2))]), [32]),
+        (csv([total("World", SHOPS), *SHOPS]), [2]),
+        (csv([total("A", SHOPS[:4]), *SHOPS[:4], total("B", SHOPS[4:]), *SHOPS[4:]]), [2, 7]),
+        (csv([*SHOPS[:4], ("", 50.5, 550.75), *SHOPS[4:], ("", 58, 362.25)]), [6, 11]),
+        (lines("kind,mass/pear,150/plum,40/pear,160/plum,45/Source: me"), [6]),
+        (lines("% my data file/% x y/1.5 2/2.5 3/0.5 7/3.5 1"), [1]),
+        (lines("x,y/10,20/20,40/30,60/60,120"), []),
+        (lines("years,salary/1,30000/2,35000/3,41000/4,45000/10,"), []),
+        (csv([*((f"n{k}", 20 + k, k % 2) for k in range(20)), ("Zed", 33, 10)]), []),
+        (lines("doors,seats,safety,c/2,2,low,a/3,4,hi,b/4,2,hi,a/2,4,low,b/5more,more,low,"), []),
+        (lines("part,n,c/nail,1,a/# 8 screw,2,b/bolt,3,a/# 6 screw,5,b"), []),
+    ],
+    ids=range(13),
+)
+def test_which_rows_are_left_out(content, left_out):
+    assert list(read_table(content).attrs["left_out"]) == left_out
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            "China,1400,9600,Asia/Peru,33,1285,Am/Chile,19,756,Am/Spain,47,506,Eu/Italy,59,301,Eu",
+            "Does row 1",
+        ),
+        ("5000,whale/4,cat/30,dog/5,cat/25,dog/3,cat", "Does row 1"),
+        ("400,450,520,label/310,800,450,a/700,350,880,b/520,610,330,a/850,420,640,b", "Does row 1"),
+        (
+            "Land,2022,2021,2020/A,900,1500,2100/B,2500,700,1200/C,1800,2900,600/D,650,11,2700",
+            "Does row 1",
+        ),
+        ("0,1/0.55,0.72/0.60,0.54/0.42,0.65/0.14,0.89", "Does row 1"),
+        ('city,h,c/Rome,1,a/",2,b/",3,a/Oslo,4,b', "row 3.*quotation"),
+        ("a,b,c/1.5,2.5,x/2.5,3.5,y/3.5,1.5,x/<0.5,2.0,", "Row 5"),
+        ("name,s1,s2/张三,缺考,缺考/李四,7.5,8.5/王五,6.5,9.5/赵六,5.5,7", "Row 2"),
+    ],
+    ids=range(8),
+)
+def test_a_doubt_is_never_settled_in_silence(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(lines(text))
+
+
+def test_commas_and_spaces_between_tabs():
+    text = "Al Lee\tRome, Italy\t3\ta/Bo Kim\tOslo, Norway\t4\tb/Cy Wu\tLima, Peru\t5\ta"
+    assert read_table(lines(text)).shape == (3, 4)

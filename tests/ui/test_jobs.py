@@ -51,7 +51,8 @@ def test_the_queue_is_bounded(gate):
 
 def test_an_endless_job_does_not_hold_up_the_next():
     pool, release, visitor = Pool(most_queued=4, turn=0.01), Event(), Event()
-    endless = pool.join("endless", lambda job: release.wait(30), visitor)
+    endless = pool.join("endless", lambda job: release.wait(30), other := Visitor())
+    assert other in endless.waiting
     assert pool.join("next", lambda job: 7, visitor).future.result(30) == 7
     assert not endless.future.done()
     release.set()
@@ -59,9 +60,10 @@ def test_an_endless_job_does_not_hold_up_the_next():
 
 def test_a_long_job_goes_into_overtime_as_soon_as_there_is_room(gate):
     pool, early, visitor = Pool(most_queued=8, turn=0.01), Event(), Visitor()
+    others = [Visitor() for _ in range(Pool.OVERTIME_PLACES + 1)]
     for key in range(Pool.OVERTIME_PLACES):
-        pool.join(key, lambda job: early.wait(30), visitor)
-    pool.join("late", lambda job: (time.sleep(0.1), early.set(), gate.wait(30)), visitor)
+        pool.join(key, lambda job: early.wait(30), others[key])
+    pool.join("late", lambda job: (time.sleep(0.1), early.set(), gate.wait(30)), others[-1])
     assert pool.join("next", lambda job: 7, visitor).future.result(20) == 7
 
 
@@ -80,3 +82,12 @@ def test_cheap_work_goes_first_and_nobody_gains_by_asking_for_more(gate):
     for job in queued:
         job.future.result(30)
     assert order == ["greedy 0", "modest", "greedy 1", "greedy 2", "costly"]
+
+
+def test_one_visitor_cannot_take_every_place(gate):
+    pool, greedy, modest = Pool(8, turn=0.01), Visitor(), Visitor()
+    own = [pool.join(key, lambda job: gate.wait(30), greedy) for key in range(4)]
+    time.sleep(0.1)
+    assert pool.join("next", lambda job: 7, modest, 1000).future.result(20) == 7
+    gate.set()
+    assert all(job.future.result(20) for job in own)

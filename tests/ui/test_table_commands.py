@@ -7,12 +7,14 @@ import shlex
 import shutil
 import tracemalloc
 import zipfile
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -141,6 +143,28 @@ def test_a_later_file_with_the_other_decimal_mark_is_read_or_asked_about():
         predicted(bundle, "a;b\n3,5;1.500\n")
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_mark_that_training_never_showed_does_not_come_from_other_rows(separator):
+    rows = [(k * 47 % 1500, k % 7) for k in range(60)]
+    frame = pd.DataFrame(rows, columns=["w", "h"]).assign(label=lambda f: f.w > 700)
+    bundle, found = trained(frame.to_csv(index=False, sep=separator).encode()), set()
+    for other in ("4", "2.5", '"2,5"'):
+        with suppress(Question):
+            found.add(
+                predicted(bundle, f"w;h\n1.500;1\n9;{other}".replace(";", separator)).values[0]
+            )
+    assert found == {"False"}
+
+
+def test_rows_to_predict_are_all_predicted():
+    bundle = trained(blobs(c=["red", "blue", "grey"] * 20).round(0).to_csv(index=False).encode())
+    for rows in ("40,1,red/50,2,red/60,2,red/150,5,", ",,green/1,2,red", "?,,/1,2,red"):
+        text = "a,b,c\n" + rows.replace("/", "\n")
+        assert len(predicted(bundle, text).values) == rows.count("/") + 1
+    whole = trained(blobs().round(0).to_csv(index=False).encode())
+    assert len(predicted(whole, "a,b,label\n3,2\n0,2\n").values) == 2
+
+
 def test_the_models_words_decide_a_later_files_encoding():
     for words, encoding in ((["éé", "b"], "cp1252"), (["男", "乙"], "gbk")):
         bundle = trained(blobs(c=[*words, "x"] * 20).to_csv(index=False).encode())
@@ -181,7 +205,7 @@ def test_a_workbooks_cells_and_classes_keep_their_types(lab, classes):
 def test_the_guesses_are_printed_and_can_be_changed(lab):
     said = lab("train subtotals.csv m.zip")
     for words in (
-        "encoding utf-8, separator comma, header 1",
+        "encoding utf-8, separator comma, decimal point, header 1",
         "8, 15, 22 (a total)",
         "Left out: shop",
     ):
@@ -210,7 +234,7 @@ def test_each_answer_that_is_offered_can_be_pasted(lab, text):
     with pytest.raises(SystemExit) as asked:
         lab("train t.csv m.zip")
     flags = re.findall(r"^  (--.*?): ", str(asked.value), re.MULTILINE)
-    assert len(flags) == 2 and all("Saved" in lab(f"train {flag} t.csv m.zip") for flag in flags)
+    assert len(flags) >= 2 and all("Saved" in lab(f"train {flag} t.csv m.zip") for flag in flags)
 
 
 def test_libsvm_rows_as_people_have_them(lab):

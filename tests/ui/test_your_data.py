@@ -1,7 +1,7 @@
 """The Your data page's Python half, and the same tables through the commands."""
 
 import io
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from dataclasses import replace
 from threading import Event
 
@@ -143,7 +143,7 @@ def test_tuning_does_not_lose_to_its_start(name, kernel):
     parts = send(page, "tune")
     assert parts["search"]["progress"] == 1
     assert (
-        held(page).model.cv_score >= held(page).study.untuned[KernelChoice(kernel)].cv_score - 1e-3
+        held(page).model.cv_score >= held(page).study.untuned[KernelChoice(kernel)].cv_score - 1e-9
     )
     send(page, "cell", round=0, at=(0 if kernel == "linear" else -3, 1))
     assert held(page).model.model.C == 2
@@ -188,7 +188,7 @@ def test_a_saved_model_predicts_a_second_file_identically(target):
     upload(later, second, "upload-second")
     assert download(later, "csv") == download(page, "csv")
     parts = upload(later, second.drop(columns="B"), "upload-second")
-    assert "lacks: b" in parts["predict"]["html"]["trouble"]
+    assert "lack: b" in parts["predict"]["html"]["trouble"]
 
 
 def test_a_new_target_keeps_the_visitors_own_choices():
@@ -297,7 +297,7 @@ def test_what_is_saved_and_what_predicts_is_the_model_on_show():
     assert len(held(page).predictions.values) == 8
 
     parts = send(page, "show-saved")
-    assert "lacks" in parts["predict"]["html"]["trouble"] and held(page).predictions is None
+    assert "lack" in parts["predict"]["html"]["trouble"] and held(page).predictions is None
     assert read_bundle(download(page, "model")).target == "target"
     send(page, "set", name="kernel", value="linear")
     assert read_bundle(download(page, "model")).model.kernel["kernel"] == "linear"
@@ -375,7 +375,10 @@ def test_rows_are_put_back_and_left_out():
     for op, fields, rows in steps:
         send(page, op, **fields)
         assert len(held(page).table.frame) == rows and "staff" not in held(page).choice.features
-    assert "cannot be x" in send(page, "set", name="file-skip_rows", value="x")["refusal"]["text"]
+    assert (
+        "not a list of rows"
+        in send(page, "set", name="file-skip_rows", value="x")["refusal"]["text"]
+    )
 
 
 def test_the_sheet_and_a_columns_kind_can_be_changed():
@@ -439,3 +442,56 @@ def test_an_upload_in_pieces():
     piece("piece", 0, 1000)
     piece("upload", 1000, None)
     assert held(page).file.content == content and not page.transfers.is_under_way
+
+
+def test_switching_standardisation_and_back_keeps_the_tuning():
+    page = opened("iris")
+    send(page, "tune")
+    study = held(page).study
+    for value in (False, True):
+        send(page, "set", name="standardise", value=value)
+    assert held(page).study is study
+    send(page, "set", name="seed", value=3)
+    assert held(page).other_study is None and not held(page).study.tunings
+
+
+def test_a_wrong_option_is_refused_beside_its_panel_and_keeps_the_visitors_choices():
+    page = opened(blobs(c=np.arange(60) % 7))
+    send(page, "set", name="use-2", value=False)
+    parts = send(page, "set", name="file-header", value="none")
+    assert "reread" in parts["columns"]["flags"] and "refused" not in parts["source"]["flags"]
+    assert parts["controls"]["values"]["file-header"] == "none" and held(page).model
+    send(page, "forget-new")
+    send(page, "set", name="file-separator", value="semicolon")
+    send(page, "guess-again", value="file")
+    assert held(page).choice.features == ("a", "b")
+    parts = send(page, "set", name="file-skip_rows", value="50-1000000")
+    assert len(held(page).table.frame) == 48 and len(encode(parts["controls"])) < 2000
+
+
+def test_open_takes_a_saved_model_and_then_rows_for_it():
+    saved, page = download(opened(blobs()), "model"), YourData(Store())
+    assert "no-table" in upload(page, saved)["predict"]["flags"]
+    upload(page, blobs(4).drop(columns="label"))
+    assert len(held(page).predictions.values) == 4 and held(page).table is None
+    assert "damaged" in upload(page, saved[:99], "load-model")["predict"]["html"]["load"]
+
+
+def test_tabs_that_close_together_give_up_their_memory():
+    store = Store(max_absent_bytes=1000)
+    pages = [opened("iris", store) for _ in range(3)]
+    size = store.size
+    for page in pages:
+        page.desert()
+    assert store.size < size / 2 and held(pages[-1]).model
+
+
+def test_a_second_download_waits_for_the_first():
+    page, large = YourData(Store()), bytes(range(256)) * 5000
+    page.offer("large", large)
+    page.offer("small", b"x")
+    files = {}
+    while piece := page.transfers.next_piece():
+        files[piece["name"]] = files.get(piece["name"], b"") + b64decode(piece["base64"])
+        page.transfers.acknowledge(piece["offer"])
+    assert files == {"large": large, "small": b"x"}

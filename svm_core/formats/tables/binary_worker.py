@@ -5,6 +5,7 @@ It takes the file on standard input and prints JSON. To start quickly, it import
 
 import io
 import json
+import math
 import sys
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -25,12 +26,15 @@ def typed(value: object) -> tuple[str, str]:
     match value:
         case bool():
             return str(value).upper(), "b"
+        case float() if not math.isfinite(value):
+            return str(value).replace("nan", ""), "t"
         case float() | int():
             return repr(value).removesuffix(".0"), "n"
         case date() | time():
             return str(value), "d"
         case timedelta():
-            return str(value), "t"
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", "t"
         case calamine.CellError():
             return value.value, "t"
     return str(value), "t"

@@ -1,7 +1,7 @@
 """A file's cells as their owner typed them, before anything is made of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import Self
@@ -72,6 +72,9 @@ class Cells:
         """These rows, whose positions must ascend."""
         if len(positions) == len(self):
             return self
+        return self.reordered(positions)
+
+    def reordered(self, positions: Ints) -> Self:
         columns = [column.take(positions) for column in self.columns]
         return type(self)(
             columns, self.rows[positions], self.lengths[positions], self.types[positions]
@@ -83,6 +86,10 @@ class Cells:
             return self
         columns = [self.columns[k] for k in positions]
         return type(self)(columns, self.rows, self.lengths, self.types[:, positions])
+
+    def without_cache(self) -> Self:
+        """Parsed numbers take more memory than the cells, and are not needed for long."""
+        return replace(self)
 
     @cached_property
     def filled(self) -> Bools:

@@ -16,7 +16,7 @@ from svm_core.errors import Answer, Checkpoint, InputError, Question, Remark
 from svm_core.formats.source import excerpt
 from svm_core.formats.tables.cells import TEXT, Cells, is_among
 from svm_core.formats.tables.missing import ALSO_CATEGORIES, MISSING, MISSING_NUMBER
-from svm_core.formats.tables.numbers import Numbers
+from svm_core.formats.tables.numbers import Numbers, is_currency
 from svm_core.formats.tables.options import ReadOptions
 
 
@@ -57,6 +57,11 @@ def read_columns(
     is_contradicted = any(c.marks - {c.reading.decimal} for c in numeric if c.reading.decimal)
     # Between commas, a file with decimal commas would have to put most numbers in quotes.
     usual = marks or ({"."} if separator == "," else set())
+    if saved:
+        # The other rows may raise a question, but must never change a value. So where the model
+        # has no mark, it is a point or it is asked about.
+        is_point = marks == {"."} or (not marks and separator != ";")
+        usual = {"."} if is_point else set()
     for column in numeric:
         column.settle_decimal(usual, is_contradicted)
     frame = pd.DataFrame({column.name: column.values() for column in columns}, copy=False)
@@ -70,8 +75,27 @@ class _Column:
         self.name, self._cells, self._position = name, cells, position
         self._texts, self._options, self._saved = cells.columns[position], options, saved
         self.reading = self._with_own_words(saved) if saved else self._decide()
-        if self.reading.is_number and (strays := self._strays(self.reading)).any():
+        if self.reading.is_number:
+            self._require_numbers()
+
+    def _require_numbers(self) -> None:
+        strays = self._strays(self.reading)
+        if strays.any() and not (self._saved or self._is_number.any()):
+            raise InputError("The column “{column}” has no numbers.", column=excerpt(self.name))
+        if strays.any():
             raise self._not_a_number(int(strays.argmax()))
+        if (bare := self._lacks_its_unit()).any():
+            raise self._ask_unit(int(bare.argmax()))
+
+    def _lacks_its_unit(self) -> Bools:
+        """447 beside 6k may be on another scale. So may 75 beside 55%, but not 0.75."""
+        unit, is_asked_for = self.reading.unit, self.name in self._options.number_columns
+        if not unit or is_currency(unit) or (unit != "%" and (self._saved or is_asked_for)):
+            return np.zeros(len(self._texts), bool)
+        is_typed = self._cells.types[:, self._position] == TEXT
+        is_large = np.abs(self._numbers.values(None)) > (unit == "%")
+        is_bare = ~self._numbers.has_unit & ~_is_missing(self._texts, self.reading)
+        return np.asarray(is_bare & is_large & (is_typed | (not self._saved)))
 
     @cached_property
     def _numbers(self) -> Numbers:
@@ -111,38 +135,43 @@ class _Column:
         if not len(values):
             return bool(_is_missing(self._texts, text_reading(MISSING)).all())
         is_whole = bool((values == np.floor(values)).all())
-        if is_whole and self._has_codes():
+        if is_whole and self._has_codes(values):
             return False
         words = self._texts.filter(self._strays(reading))
         if not len(words):
             return True
-        is_measured = not is_whole or len(words.unique()) <= 10 < len(np.unique(values))
-        return is_measured and len(values) >= 2 * len(words)
+        distinct = len(words.unique())
+        is_slip = distinct == len(words) <= len(values) / 10
+        is_measured = not is_whole or distinct <= 10 < len(np.unique(values))
+        return is_slip or (is_measured and len(values) >= 2 * len(words))
 
-    def _has_codes(self) -> bool:
+    def _has_codes(self, values: Floats) -> bool:
         """As numbers, 02100 would lose its zero, and an id of 18 digits its end."""
         lengths = pc.binary_length(self._texts).to_numpy()
         has_zero = np.asarray(pc.starts_with(self._texts, "0"), bool) & (lengths > 1)
         is_typed = self._cells.types[:, self._position] == TEXT
         typed = self._texts.filter(is_typed & (has_zero | (lengths > 15)))
-        return bool(pc.any(pc.match_substring_regex(typed, r"^(0\d+|\d{16,})$")).as_py())
+        if not pc.any(pc.match_substring_regex(typed, r"^(0\d+|\d{16,})$")).as_py():
+            return False
+        # Instruments pad their readings: many short values, in no order.
+        is_varied = len(np.unique(values)) > max(10, min(len(values), 100) / 2)
+        return not (lengths.max() <= 3 and is_varied and (np.diff(values) < 0).any())
 
     def settle_decimal(self, usual: set[str], is_contradicted: bool) -> None:
         """The mark comes from the owner, the model, the column or the file, in that order.
 
         It matters only to cells like 1.500. If there is one and no clear mark, ask.
         """
-        marks = self.marks
+        marks = set() if self._saved else self.marks
         if self._options.decimal:
             marks = {self._options.decimal}
         elif self.reading.decimal:
             marks = {".", ","} if is_contradicted else {self.reading.decimal}
-        elif len(marks) == 2 and not self._saved:
+        elif len(marks) == 2:
             raise self._ask_decimal(self._numbers.proves(","), is_mixed=True)
+        marks = marks or usual
         if len(marks) != 1 and (doubtful := self._numbers.doubtful).any():
-            marks = marks or usual
-            if len(marks) != 1:
-                raise self._ask_decimal(doubtful)
+            raise self._ask_decimal(doubtful)
         self.reading = replace(self.reading, decimal=min(marks) if len(marks) == 1 else None)
 
     def values(self) -> Any:
@@ -161,16 +190,30 @@ class _Column:
     def _not_a_number(self, position: int) -> InputError:
         options, word = self._options, self._texts[position].as_py()
         as_missing = Remark("“{word}” means a missing value", word=excerpt(word))
-        answers = [Answer(as_missing, "missing", [*options.missing, word])]
-        if not self._saved:
-            as_text = Remark("Read “{column}” as text", column=excerpt(self.name))
-            answers.append(Answer(as_text, "text_columns", [*options.text_columns, self.name]))
         return Question(
-            "Row {row}: “{cell}” is not a number, though the column “{column}” holds numbers. "
+            "Row {row}: “{cell}” is not a number, though the column “{column}” is read as numbers. "
             "Correct it, or say what it is.",
-            answers,
+            [Answer(as_missing, "missing", [*options.missing, word]), *self._ways_out(position)],
             **self._place(position),
         )
+
+    def _ask_unit(self, position: int) -> Question:
+        unit, names = self.reading.unit, [*self._options.number_columns, self.name]
+        the_same = Answer(Remark("It is in {unit} too", unit=unit), "number_columns", names)
+        return Question(
+            "Row {row}: “{cell}” has no unit, though the column “{column}” is in {unit}. "
+            "Correct it, or say what it is.",
+            [the_same] * (unit != "%") + self._ways_out(position),
+            unit=unit,
+            **self._place(position),
+        )
+
+    def _ways_out(self, position: int) -> list[Answer]:
+        label = Remark("Read “{column}” as text", column=excerpt(self.name))
+        as_text = Answer(label, "text_columns", [*self._options.text_columns, self.name])
+        return [as_text] * (not self._saved) + [
+            self._options.leaving_out(self._cells.rows[position])
+        ]
 
     def _ask_decimal(self, cells: Bools, is_mixed: bool = False) -> Question:
         first = int(cells.argmax())

@@ -13,6 +13,7 @@ from pyarrow import csv as arrow_csv
 
 from svm_core.errors import Checkpoint, InputError
 from svm_core.formats.tables.cells import Cells
+from svm_core.formats.tables.header import Expected
 from svm_core.formats.tables.limits import MAX_CELLS, MAX_FEATURES, SPARE, require_shape
 from svm_core.formats.tables.numbers import parse_number
 
@@ -23,33 +24,47 @@ _EXCELS_HINT = re.compile(r'"?sep=([^"\r\n])"?[ \t]*(?=[\r\n])')
 _LOOKS_UNSPLIT = r"[\t;|,，]|\d +\d"
 
 
-def guess_separator(text: str, expected: str | None = None) -> str:
-    """The one that gives rows of one length, with no other separator left inside the cells."""
+def guess_separator(text: str, expected: Expected | None = None) -> str:
+    """The one that splits the lines most evenly. In a model's later file, one that brings out the
+    model's column names comes first."""
     if hint := _EXCELS_HINT.match(text):
         return hint[1]
     head = io.StringIO(text[: 2**17], newline="")
-    lines = list(islice((line for line in head if line.strip() and line[:2] != "# "), 400))
+    lines = list(islice((one for one in head if one.strip() and one[:2] not in ("# ", "% ")), 400))
+    usual = expected.separator if expected else None
+    names = {name.casefold() for name in expected.names} if expected else set()
 
-    def merit(separator: str) -> tuple[float, bool, bool]:
+    def merit(separator: str) -> tuple[bool, float, bool, bool]:
         rows: list[list[str]] = []
         with suppress(csv.Error):
             rows.extend(_csv_reader(lines, separator))
-        lengths = Counter(map(len, rows))
-        length, count = lengths.most_common(1)[0] if lengths else (0, 0)
-        # A few lines that stay whole are titles and notes, and do not count against it.
-        counted = len(rows) - min(lengths[1] if length > 1 else 0, len(rows) / 4)
-        cells = [cell.strip() for row in rows[:40] for cell in row[:10]]
-        # Only a model's later file is likely to be one column of phrases.
-        marks = _LOOKS_UNSPLIT + "| " * (length == 1 and not expected)
-        unsplit = [cell for cell in cells if re.search(marks, cell) and not parse_number(cell)]
-        score = count / max(counted, 1) * (1.2 - len(unsplit) / max(len(cells), 1))
-        return round(score, 6), separator == expected, length > 1
+        is_named = any(len(names & {cell.casefold() for cell in row}) > 1 for row in rows[:SPARE])
+        evenness, length = _evenness(rows, separator, is_later=bool(expected))
+        return is_named, round(evenness, 6), separator == usual, length > 1
 
     # One that is not in the file at all stands for a file of one column.
     sample = "".join(lines).replace("\t", "\t ")  # Tabs that line columns up count as spaces too.
     present = [one for one in SEPARATORS if one in sample]
-    absent = [one for one in (expected or ",", *SEPARATORS) if one not in present]
+    absent = [one for one in (usual or ",", *SEPARATORS) if one not in present]
     return max(present + absent[:1], key=merit)
+
+
+def _evenness(rows: list[list[str]], separator: str, is_later: bool) -> tuple[float, int]:
+    """The share of rows of the commonest length, less for cells that still hold a separator.
+    And that length."""
+    if not rows:
+        return 0, 0
+    lengths = Counter(map(len, rows))
+    length, count = lengths.most_common(1)[0]
+    # A few lines that stay whole are titles and notes, and do not count against it.
+    share = count / (len(rows) - min(lengths[1] if length > 1 else 0, len(rows) / 4))
+    # Only a model's later file is likely to be one column of phrases.
+    marks = _LOOKS_UNSPLIT + "| " * (length == 1 and not is_later)
+    cells = [cell.strip() for row in rows[:40] for cell in row[:10]]
+    unsplit = sum(bool(re.search(marks, cell)) and not parse_number(cell) for cell in cells)
+    if separator == "\t" and length > 1:
+        unsplit = 0  # Between tabs, anything may stand in a cell.
+    return share * (1.2 - unsplit / max(len(cells), 1)), length
 
 
 def split(text: str, separator: str, checkpoint: Checkpoint) -> Cells:
@@ -86,7 +101,10 @@ def _split_evenly(text: str, separator: str) -> Cells | None:
 def _csv_reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
     if separator == " ":
         # NumPy writes its header as a comment. A no-break space keeps the mark in the first cell.
-        lines = (re.sub(r"^# +", "#\xa0", line.replace("\t", " ").strip()) + "\n" for line in lines)
+        lines = (
+            re.sub(r"^([#%]) +", "\\1\xa0", line.replace("\t", " ").strip()) + "\n"
+            for line in lines
+        )
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
@@ -106,7 +124,6 @@ def _split_each(text: str, separator: str, checkpoint: Checkpoint) -> Cells:
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    """A cell may run over several lines only if its quotation marks are in perfect order."""
     own_lines: list[str] = []
     count = 0
 
@@ -118,7 +135,7 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
     try:
         for record in _csv_reader(lines(), separator):
             if len(own_lines) > 1:
-                next(_csv_reader(own_lines, separator, strict=True))
+                _require_one_row(own_lines, record, separator)
             own_lines.clear()
             count += 1
             yield record
@@ -126,3 +143,18 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
         raise InputError(
             "In row {row}, a cell does not end. Is a quotation mark left open?", row=count + 1
         ) from None
+
+
+def _require_one_row(lines: list[str], record: list[str], separator: str) -> None:
+    """A cell may run over several lines if its quotation marks are in perfect order.
+
+    Two stray marks are in order too, but then every line between them looks like a whole row.
+    """
+    next(_csv_reader(lines, separator, strict=True))
+
+    def pattern(cells: list[str]) -> list[bool]:
+        return [bool(parse_number(cell.strip())) for cell in cells]
+
+    rows = _csv_reader((line.replace('"', "") for line in lines if line.strip()), separator)
+    if any(own := pattern(record)) and all(pattern(row) == own for row in rows):
+        raise csv.Error

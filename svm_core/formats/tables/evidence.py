@@ -28,9 +28,11 @@ class Votes:
     new_categories: int = 0
     """Words that stand alone in a column where the others all repeat."""
     words_over_numbers: int = 0
+    numbers: int = 0
+    known_words: int = 0
     has_words: bool = False
     counts_up: bool = False
-    """Whether its numbers rise in equal steps, as years and wavelengths do in a header."""
+    """Whether its numbers rise in equal steps or are years in order, as in a header."""
 
     @property
     def unlike(self) -> int:
@@ -41,7 +43,7 @@ class Evidence:
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
         self.filled = cells.filled.sum(axis=1)
-        self.is_comment = np.array(pc.match_substring_regex(cells.columns[0], "^#[ \xa0]"), bool)
+        self.is_comment = np.array(pc.match_substring_regex(cells.columns[0], "^[#%][ \xa0]"), bool)
         if self.is_comment[1:].all():  # Then "# 12" is how this table numbers its rows.
             self.is_comment[:] = False
         self.usual = int(np.percentile(self.filled[~self.is_comment], 75, method="nearest"))
@@ -53,6 +55,18 @@ class Evidence:
         self._later_full = self._sample(full[min(len(full) // 2, SPARE) :])
         self._full = full
         self._anywhere = self._sample(np.flatnonzero(~self.is_comment))
+        self._clear_false_comments()
+
+    def _clear_false_comments(self) -> None:
+        """In a first column of text, "# 8 screw" may be a name, if the rest of its row is data."""
+        if self.units[0] is None:
+            for row in np.flatnonzero(self.is_comment & (self.cells.lengths == self.usual_length)):
+                texts = list(enumerate(self.cells.row(int(row))))[1:]
+                numbers = (self._number(k, text) for k, text in texts)
+                words = (
+                    text and text in self._anywhere.columns[k].to_pylist() for k, text in texts
+                )
+                self.is_comment[row] = not (any(numbers) or any(words))
 
     def _sample(self, positions: Ints) -> Cells:
         return self.cells.take(positions[:: len(positions) // _SAMPLE_ROWS + 1])
@@ -111,6 +125,7 @@ class Evidence:
         votes.has_words = True
         if is_among(self.cells.columns[k], [word])[others].any():
             votes.like += 1
+            votes.known_words += 1
         elif self.units[k] is None:
             counts = Counter(filter(None, self._anywhere.columns[k].to_pylist()))
             alone = sum(count == 1 for text, count in counts.items() if text != word)
@@ -143,10 +158,10 @@ class Evidence:
         """Two years in a row count, but two small numbers do that by chance."""
         columns = [k for k, number in enumerate(numbers) if number]
         own = [number.value for number in numbers if number]
-        if not _rises_evenly(own) or (len(own) == 2 and abs(own[0]) < 100):
+        if not _is_a_series(own) or (len(own) == 2 and abs(own[0]) < 100):
             return False
         others = self._sample_values[is_other][:, columns].tolist()
-        return 2 * sum(map(_rises_evenly, others)) < len(others)
+        return 2 * sum(map(_is_a_series, others)) < len(others)
 
 
 def _add_number(votes: Votes, value: float, others: Floats) -> None:
@@ -155,11 +170,14 @@ def _add_number(votes: Votes, value: float, others: Floats) -> None:
     else:
         low, high = float(others.min()), float(others.max())
         is_odd = not 2 * low - high <= value <= 2 * high - low
-        is_odd |= votes.counts_up and value % 1 == 0 and np.mean(others % 1 == 0) < 0.25
+        is_odd |= value % 1 == 0 and np.mean(others % 1 == 0) <= 0.25 * votes.counts_up
+    votes.numbers += 1
     votes.odd += is_odd
     votes.like += not (is_odd or votes.counts_up)
 
 
-def _rises_evenly(values: list[float]) -> bool:
+def _is_a_series(values: list[float]) -> bool:
+    if len(set(values)) == len(values) > 2 and all(value in range(1900, 2100) for value in values):
+        return values in (sorted(values), sorted(values, reverse=True))
     steps = {round(later - earlier, 9) for earlier, later in pairwise(values)}
     return steps == {1} or (len(values) > 2 and len(steps) == 1 and min(steps) > 0)

@@ -1,5 +1,6 @@
 """Which row names the columns. A row becomes the header only if it is unlike the rows below."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -37,8 +38,9 @@ def find_header(
 
 
 def names_in(cells: Cells, position: int) -> list[str]:
-    names = [" ".join(text.split()) for text in cells.row(position)]
-    return [names[0].removeprefix("#").lstrip() or names[0], *names[1:]]
+    first, *rest = cells.row(position)
+    first = re.sub(r"^#(?!\s*(of\b|$))|^%\xa0", "", first)  # A header may be written as a comment.
+    return [" ".join(text.split()) for text in (first, *rest)]
 
 
 def _position_of(row: int, cells: Cells) -> int:
@@ -106,18 +108,21 @@ def _rows_above_the_data(evidence: Evidence) -> dict[int, Votes]:
 
 def _is_data(evidence: Evidence, votes: Votes) -> bool:
     if votes.like or votes.unlike:
-        return votes.like > votes.unlike
+        return votes.like > votes.unlike and not votes.new_categories
     return not votes.counts_up and evidence.number_columns > 0
 
 
 def _is_surely_names(evidence: Evidence, position: int, votes: Votes) -> bool:
     if not (votes.like or votes.unlike):
         return not evidence.number_columns
-    # pandas numbers the columns that have no names.
+    if votes.words_over_numbers:
+        return votes.unlike > votes.like
+    # Without such a word, any likeness leaves a doubt. So do numbers, which data may have too,
+    # unless they are a series, or many and all odd. pandas numbers nameless columns from 0.
     is_from_zero = next(filter(None, evidence.cells.row(position))) == "0"
-    is_numbered = votes.counts_up and (votes.has_words or is_from_zero)
-    has_odd_words = votes.words_over_numbers or votes.new_categories
-    return votes.unlike > votes.like and bool(has_odd_words or is_numbered)
+    is_series = votes.counts_up and (votes.has_words or is_from_zero)
+    are_names = votes.new_categories and (votes.numbers == 0 or votes.numbers >= 3)
+    return not votes.like and bool(is_series or are_names)
 
 
 def _has_length(evidence: Evidence, position: int) -> bool:

@@ -6,21 +6,21 @@ A row is left out only if it
 - is a total, by its arithmetic.
 """
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from svm_core.arrays import Bools
-from svm_core.errors import Answer, Checkpoint, InputError, Question, Remark
+from svm_core.arrays import Bools, Floats
+from svm_core.errors import Checkpoint, InputError, Question, Remark
 from svm_core.formats.tables.cells import Cells, is_among
 from svm_core.formats.tables.evidence import Evidence
 from svm_core.formats.tables.header import Expected, find_header, names_in
 from svm_core.formats.tables.limits import SPARE
-from svm_core.formats.tables.missing import MISSING_NUMBER
 from svm_core.formats.tables.numbers import Numbers, parse_number
 from svm_core.formats.tables.options import ReadOptions
-from svm_core.formats.tables.totals import find_totals
+from svm_core.formats.tables.totals import SURE, find_totals
 
 REASONS = {
     "title": Remark("above the header"),
@@ -77,11 +77,7 @@ def lay_out(
     if not len(body):
         raise InputError("The table has no rows of data.")
 
-    totals = _total_rows(body, evidence, checkpoint)
-    if options.skip_rows:  # A row that its owner has left out may still count in a total.
-        rows = np.isin(whole.rows, [*body.rows, *options.skip_rows])
-        totals += _total_rows(whole.take(np.flatnonzero(rows)), evidence, checkpoint)
-    is_total = np.isin(body.rows, totals) & ~np.isin(body.rows, options.keep_rows)
+    is_total = _totals(body, whole, evidence, options, bool(expected), checkpoint)
     left_out += _listed(body, is_total, "total")
     body = body.take(np.flatnonzero(~is_total))
     names = [] if header is None else names_in(cells, header)[: cells.lengths[header]]
@@ -131,36 +127,65 @@ def _notes(evidence: Evidence, header: int | None, expected: Expected | None) ->
 
 
 def _is_note(evidence: Evidence, row: int, may_be_units: bool, expected: Expected | None) -> bool:
-    """A row that is not full, and whose words do not belong in their columns.
+    """A row with no known category, that is words alone or a label and a few figures.
 
-    Right under the header, a row with no number at all in the columns of numbers gives units.
+    Only right under the header can a full row be one, as a row of units.
     """
     is_full = evidence.filled[row] >= evidence.usual
     if is_full and not may_be_units:
         return False
-    texts = list(filter(None, evidence.cells.row(row)))
-    if expected and any(text in expected.categories for text in texts):
+    texts, votes = list(filter(None, evidence.cells.row(row))), evidence.votes(row)
+    if votes.known_words or (expected and any(text in expected.categories for text in texts)):
         return False
-    votes = evidence.votes(row)
     if is_full:
-        return votes.words_over_numbers == evidence.number_columns > 0 == votes.like
-    if may_be_units and all(text.lower() in MISSING_NUMBER for text in texts):
-        return True
-    is_lone_word = len(texts) == 1 and votes.has_words and evidence.usual > 2
-    return (is_lone_word and not votes.like) or 2 * votes.words_over_numbers > votes.like
+        # One word in every column of numbers, beside a name, says that they were not measured.
+        has_units = len(set(texts)) > 2 or len(texts) == evidence.number_columns
+        return has_units and votes.words_over_numbers == evidence.number_columns > 0
+    if not votes.has_words:
+        return may_be_units and not votes.numbers and not expected  # Dashes in place of units.
+    if len(texts) == 1 and not votes.words_over_numbers:
+        is_remark = ":" in texts[0] or (" " in texts[0] and evidence.cells.lengths[row] == 1)
+        return is_remark or (evidence.usual > 2 and not expected)
+    is_labelled = not re.search(r"\d", texts[0]) and 2 * votes.words_over_numbers > votes.like
+    return votes.words_over_numbers > 0 and (not votes.numbers or is_labelled)
 
 
-def _total_rows(body: Cells, evidence: Evidence, checkpoint: Checkpoint) -> list[int]:
+def _totals(
+    body: Cells,
+    whole: Cells,
+    evidence: Evidence,
+    options: ReadOptions,
+    is_later: bool,
+    checkpoint: Checkpoint,
+) -> Bools:
+    """Among rows to predict a total does little harm, so there it takes twice the proof."""
+    versions = [body]
+    if options.skip_rows:  # A row that its owner has left out may still count in a total.
+        versions.append(
+            whole.take(np.flatnonzero(np.isin(whole.rows, [*body.rows, *options.skip_rows])))
+        )
+    is_total = np.zeros(len(body), bool)
+    for cells in versions:
+        values = _values(cells, evidence, options.decimal, checkpoint)
+        found = find_totals(cells, values, SURE * (1 + is_later), checkpoint)
+        is_total |= np.isin(body.rows, cells.rows[found])
+    return is_total & ~np.isin(body.rows, options.keep_rows)
+
+
+def _values(
+    cells: Cells, evidence: Evidence, decimal: str | None, checkpoint: Checkpoint
+) -> Floats:
+    """[row, column], with NaN outside the columns of numbers."""
     numbers: dict[int, Numbers] = {}
     for k, unit in enumerate(evidence.units):
         checkpoint()
         if unit is not None:
-            numbers[k] = body.numbers(k)
+            numbers[k] = cells.numbers(k)
     marks = set().union(*(column.marks for column in numbers.values()))
-    values = np.full(body.types.shape, np.nan, order="F")
+    values = np.full(cells.types.shape, np.nan, order="F")
     for k, column in numbers.items():
-        values[:, k] = column.values("," if marks == {","} else ".")
-    return list(body.rows[find_totals(body, values, checkpoint)])
+        values[:, k] = column.values(decimal or ("," if marks == {","} else "."))
+    return values
 
 
 def _with_row_names(names: list[str], body: Cells) -> list[str]:
@@ -186,7 +211,7 @@ def _require_even(
         raise Question(
             "Row {row} has {count} names, but the rows below have {width} cells. Look for a "
             "separator inside a name or a number.",
-            [_leave_out(header_row, options)],
+            [options.leaving_out(header_row)],
             row=header_row,
             count=width,
             width=int(reach.max()),
@@ -195,15 +220,11 @@ def _require_even(
         raise Question(
             "Row {row} has {count} cells, but the table has {width} columns. Look for a "
             "missing cell, or a separator inside one.",
-            [_leave_out(int(body.rows[first]), options)],
+            [options.leaving_out(body.rows[first])],
             row=int(body.rows[first]),
             count=int(body.lengths[first]),
             width=width,
         )
-
-
-def _leave_out(row: int, options: ReadOptions) -> Answer:
-    return Answer(Remark("Leave row {row} out", row=row), "skip_rows", [*options.skip_rows, row])
 
 
 def _may_have_shifted(body: Cells, width: int) -> Bools:

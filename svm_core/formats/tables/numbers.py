@@ -13,13 +13,18 @@ import pyarrow.compute as pc
 
 from svm_core.arrays import Bools, Floats
 
+_CURRENCY = r"[A-Z]{0,2}[$¢£¥\u20a0-\u20c0]|USD|EUR|GBP|CNY|RMB|JPY|INR|CHF|Rs\.?"
+_UNIT = r"%|(?:[^\W\d_]|°)(?:[^\W\d_]|[/· ]){0,11}[23.]?"
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?) ?(?:[$€£¥] ?)?(?P<late_sign>-?)"
+    rf"(?P<sign>[-+]?) ?(?:(?P<before>{_CURRENCY}) ?)?(?P<late_sign>-?)"
     r"(?P<digits>[0-9.,]++(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*+)*+)(?P<exponent>[eE][-+]?[0-9]++)?"
-    r" ?(?:[$€£¥]|(?P<percent>%)|(?P<unit>(?:[^\W\d_]|°)(?:[^\W\d_]|[/·]){0,11}[23]?))?"
+    rf" ?(?P<after>{_CURRENCY}|{_UNIT})?"
 )
-# With a decimal point: commas may only separate thousands. Swap the marks for the other way.
-_DIGITS = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+|(?=\.[0-9]))(?:\.[0-9]*)?")
+# With a decimal point, commas may only separate thousands or lakhs. Swap the marks for a comma.
+_DIGITS = re.compile(
+    r"(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}|(?=\.[0-9]))"
+    r"(?:\.[0-9]*)?"
+)
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _PROBE = 100
 
@@ -44,15 +49,21 @@ def parse_number(text: str) -> Number | None:
         return None
     digits = re.sub("[ '’]", "", found["digits"])
     sign = -1 if "-" in found["sign"] + found["late_sign"] else 1
+    unit = (found["before"] or "") + (found["after"] or "")
+    unit = re.sub(r"(?<=[a-z]{3})s$", "", unit)  # 1 year, 6 years.
 
     def value(digits: str) -> float:
         if not _DIGITS.fullmatch(digits) or (found["exponent"] and "," in digits):
             return math.nan
         size = float(digits.replace(",", "") + (found["exponent"] or ""))
-        return math.nan if math.isinf(size) else sign * size / (100 if found["percent"] else 1)
+        return math.nan if math.isinf(size) else sign * size / (100 if unit == "%" else 1)
 
-    number = Number(value(digits), value(digits.translate(_SWAP_MARKS)), found["unit"] or "")
+    number = Number(value(digits), value(digits.translate(_SWAP_MARKS)), unit)
     return None if math.isnan(number.value) else number
+
+
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(_CURRENCY, unit))
 
 
 class Numbers(NamedTuple):
@@ -61,6 +72,7 @@ class Numbers(NamedTuple):
     with_point: Floats
     with_comma: Floats
     unit: str = ""
+    has_unit: Bools | np.bool_ = np.False_
 
     def values(self, decimal: str | None) -> Floats:
         """The mark decides only the cells that can be read both ways."""
@@ -108,9 +120,10 @@ def _parse_quickly(texts: pa.Array, unit: str | None) -> Numbers | None:
     if 2 * is_plain.sum() <= len(is_plain):
         return None
     with_point, with_comma = _cast(pc.if_else(is_plain, marked, ""))[order]
-    rest = _parse_each(texts.filter(~is_plain), unit or "")
+    rest, has_unit = _parse_each(texts.filter(~is_plain), unit or ""), np.zeros(len(texts), bool)
+    has_unit[~is_plain] = rest.has_unit
     with_point[~is_plain], with_comma[~is_plain] = rest[:2]
-    return Numbers(with_point, with_comma, rest.unit)
+    return Numbers(with_point, with_comma, rest.unit, has_unit)
 
 
 def _cast(texts: pa.Array) -> tuple[Floats, Floats]:
@@ -138,6 +151,14 @@ def _parse_each(texts: pa.Array, unit: str | None) -> Numbers:
             if number:
                 units[number.unit] += count
         unit = max(units, key=units.__getitem__, default="")
-    both = [one[:2] if one and one.unit in ("", unit) else (np.nan, np.nan) for one in parsed]
-    with_point, with_comma = np.reshape(both, (-1, 2))[codes].T
-    return Numbers(with_point, with_comma, unit)
+
+    def entry(number: Number | None) -> tuple[float, float, bool]:
+        """Spreadsheets add a currency or a percent sign to plain numbers, as a format."""
+        if number is None:
+            return np.nan, np.nan, False
+        is_format = not unit and (number.unit == "%" or is_currency(number.unit))
+        is_known = is_format or number.unit in ("", unit)
+        return (*number[:2], bool(number.unit)) if is_known else (np.nan, np.nan, False)
+
+    with_point, with_comma, has_unit = np.reshape(list(map(entry, parsed)), (-1, 3))[codes].T
+    return Numbers(with_point, with_comma, unit, has_unit > 0)

@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
-from svm_core.errors import InputError
+from svm_core.errors import Answer, InputError, Remark
 from svm_core.formats.source import excerpt
+from svm_core.formats.tables.limits import MAX_ROWS
 
-_LAST_ROW = 2**20
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
 
 
@@ -44,6 +45,10 @@ class ReadOptions:
         for name in LISTS:
             self._require(name, not isinstance(getattr(self, name), str | int), "[…]")
 
+    def leaving_out(self, row: int) -> Answer:
+        label = Remark("Leave row {row} out", row=row)
+        return Answer(label, "skip_rows", [*self.skip_rows, int(row)])
+
     def _require(self, name: str, is_right: bool, allowed: str) -> None:
         if not is_right:
             raise _cannot_be(name, str(getattr(self, name)), allowed)
@@ -72,7 +77,7 @@ def _cannot_be(name: str, value: str, allowed: str) -> InputError:
 def parse_option(name: str, text: str) -> Any:
     """An option's value, from the text that a command or the page was given."""
     if name in ("keep_rows", "skip_rows"):
-        return _row_numbers(name, text)
+        return _row_numbers(text)
     if name in LISTS:
         words = next(
             csv.reader([text[:10_000].replace("\r", " ").replace("\n", " ")], skipinitialspace=True)
@@ -87,6 +92,8 @@ def parse_option(name: str, text: str) -> Any:
 
 def option_text(value: object) -> str:
     """The reverse of `parse_option`."""
+    if isinstance(value, list | tuple) and all(isinstance(item, int) for item in value):
+        return _ranges(sorted(value))
     if isinstance(value, list | tuple):
         csv.writer(line := io.StringIO()).writerow(value)
         return line.getvalue().strip()
@@ -95,12 +102,22 @@ def option_text(value: object) -> str:
     return next((name for name, mark in _NAMED.items() if mark == value), str(value or ""))
 
 
-def _row_numbers(name: str, text: str) -> tuple[int, ...]:
+def _row_numbers(text: str) -> tuple[int, ...]:
     numbers: set[int] = set()
     for part in filter(None, re.split(r"[,，\s]+", text)):
         span = re.fullmatch(r"([0-9]{1,7})(?:[-–]([0-9]{1,7}))?", part)
         first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
-        if not 1 <= first <= last <= _LAST_ROW:
-            raise _cannot_be(name, part, "3, 7, 10-12 …")
-        numbers.update(range(first, last + 1))
+        if not 1 <= first <= last:
+            raise InputError(
+                "“{text}” is not a list of rows, such as 3, 10-12.", text=excerpt(text)
+            )
+        # A range that is meant to reach the end need not be spelt out far beyond it.
+        numbers.update(range(first, min(last, first + 2 * MAX_ROWS) + 1))
     return tuple(sorted(numbers))
+
+
+def _ranges(rows: list[int]) -> str:
+    runs = (
+        [row for _, row in run] for _, run in groupby(enumerate(rows), lambda at: at[1] - at[0])
+    )
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -38,6 +38,11 @@ class Format:
     """The columns that an ARFF file declares to be categories."""
 
     @property
+    def delimiter(self) -> str | None:
+        """What stands between its cells, whether or not that can be chosen."""
+        return "," if self.name == "ARFF" else self.separator
+
+    @property
     def has_layout(self) -> bool:
         return self.name in ("text", "workbook")
 
@@ -56,6 +61,8 @@ class TypedTable:
     options: ReadOptions = field(default_factory=ReadOptions)
     header_row: int | None = None
     left_out: Sequence[LeftOut] = ()
+    has_row_names: bool = False
+    """Whether the header leaves just the first column without a name, as R and pandas do."""
 
     @property
     def has_names(self) -> bool:
@@ -146,11 +153,10 @@ def load_table(
         typed.cells,
         typed.names,
         replace(options, text_columns=[*options.text_columns, *nominal]),
-        typed.format.separator,
+        typed.format.delimiter,
         checkpoint=checkpoint,
     )
-    # A copy, without the parsed numbers that `cells` has cached and the frame now holds.
-    return Table(replace(typed, cells=replace(typed.cells)), frame, readings)
+    return Table(replace(typed, cells=typed.cells.without_cache()), frame, readings)
 
 
 def require_columns(names: Sequence[str], wanted: Sequence[str]) -> None:
@@ -171,8 +177,10 @@ def load_typed(
     on_open: OnOpen,
 ) -> TypedTable:
     """`expected` is for a model's later file."""
-    found, cells, names = _open(file_types.unpack(content), options, expected, checkpoint)
+    found, cells, names = _open(file_types.unpack(content), options, expected, checkpoint, on_open)
     on_open(found)
+    if options.sheet is not None and found.sheet is None:
+        raise InputError("Only a workbook has sheets, and this file is not one.")
     if found.has_layout:
         layout = lay_out(cells, options, found.separator, expected, checkpoint)
     else:
@@ -183,9 +191,10 @@ def load_typed(
     used = _named_columns(layout, found, by_position=bool(expected) and layout.header_row is None)
     require_shape(len(cells), len(used))
     left_out = sorted(layout.left_out)
-    return TypedTable(
-        list(used), cells.select(list(used.values())), found, options, layout.header_row, left_out
-    )
+    first, *others = (layout.names[k] for k in used.values())
+    has_row_names = not first and bool(others) and all(others)
+    cells = cells.select(list(used.values()))
+    return TypedTable(list(used), cells, found, options, layout.header_row, left_out, has_row_names)
 
 
 def _named_columns(layout: Layout, found: Format, by_position: bool) -> dict[str, int]:
@@ -201,7 +210,11 @@ def _named_columns(layout: Layout, found: Format, by_position: bool) -> dict[str
 
 
 def _open(
-    content: bytes, options: ReadOptions, expected: Expected | None, checkpoint: Checkpoint
+    content: bytes,
+    options: ReadOptions,
+    expected: Expected | None,
+    checkpoint: Checkpoint,
+    on_open: OnOpen,
 ) -> tuple[Format, Cells, list[str]]:
     """The format, the cells, and the columns' names if the format gives any."""
     if file_types.is_workbook(content):
@@ -211,6 +224,7 @@ def _open(
         names, cells, unread = binary.read_matlab(content, checkpoint)
         return Format("MATLAB", unread=unread), cells, names
     file_types.require_plain_text(content)
+    on_open(Format("text"))
     text, encoding = decode(content, options.encoding, _encodings_for(expected))
     if file_types.is_arff(text):
         names, cells, nominal = named_columns.read_arff(text)
@@ -219,9 +233,7 @@ def _open(
     if (is_all_zeros or file_types.is_libsvm(text)) and not options.separator:
         names, cells = named_columns.read_libsvm(text)
         return Format("LIBSVM"), cells, names
-    separator = options.separator or delimited.guess_separator(
-        text, expected.separator if expected else None
-    )
+    separator = options.separator or delimited.guess_separator(text, expected)
     return Format("text", encoding, separator), delimited.split(text, separator, checkpoint), []
 
 

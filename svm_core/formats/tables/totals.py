@@ -1,194 +1,208 @@
 """Totals and subtotals, known by their arithmetic and never by a word such as "Total".
 
-Small numbers add up by chance, as 1, 2, 3 do. So each rule asks for more than one equation.
+Small numbers add up by chance, as 1, 2, 3 do. So a row's arithmetic is weighed, in digits: a match
+that chance would bring once in a thousand tries is worth 3. `_Rows.weight` does the weighing.
 """
 
-import re
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from itertools import chain, takewhile
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from svm_core.arrays import Bools, Floats, Ints
 from svm_core.errors import Checkpoint
 from svm_core.formats.tables.cells import Cells, is_among
 
-_MOST_CLOSING_ROWS = 8
+SURE = 6
+"""The weight that proves a total on its own."""
+_LIKELY = 3
+"""The weight that a subtotal needs. Only what it has beyond that counts as proof."""
+_UNEXPLAINED = -2
+"""The weight of a number that is no statistic of its column."""
+
+_MOST_CLOSING_ROWS = _MOST_COLUMNS = 8
 _ROWS_AT_ONCE = 256
 
+Statistic = Callable[[Floats], Any]
 
-def find_totals(cells: Cells, values: Floats, checkpoint: Checkpoint) -> Bools:
+
+def _sample_deviation(values: Floats) -> float:
+    return float(np.std(values, ddof=1)) if len(values) > 1 else np.nan
+
+
+_SUM_OR_MEAN: list[Statistic] = [np.sum, np.mean]
+"""A row of totals often has sums in some columns and means in others."""
+_OTHERS: list[Statistic] = [np.min, np.max, np.median, np.std, _sample_deviation]
+
+
+def find_totals(cells: Cells, values: Floats, sure: float, checkpoint: Checkpoint) -> Bools:
     """`values` has each cell's number, or NaN."""
     is_total = np.zeros(len(cells), bool)
     with np.errstate(all="ignore"):  # Huge numbers may overflow, and then simply do not match.
-        arithmetic = _Arithmetic(cells, values)
-        is_total[arithmetic.subtotals(checkpoint)] = True
-        is_total[arithmetic.closing_rows(is_total)] = True
+        rows = _Rows(cells, values)
+        is_total[_subtotals(rows, sure, checkpoint)] = True
+        is_total[_closing_rows(rows, sure, is_total)] = True
+        if not is_total.any() and rows.may_open_with_a_sum():
+            # Totals that stand above their rows are found by reading upwards.
+            upwards = np.arange(len(cells))[::-1]
+            rows = _Rows(cells.reordered(upwards), values[upwards])
+            is_total[upwards[_subtotals(rows, sure, checkpoint)]] = True
     return is_total
 
 
-class _Arithmetic:
+def _subtotals(rows: "_Rows", sure: float, checkpoint: Checkpoint) -> list[int]:
+    """Rows that stand out, and sum up the rows above them back to an earlier such row."""
+    is_total, starts, proof = np.zeros(rows.count, bool), [0], 0.0
+    while found := _next_subtotal(rows, starts, is_total):
+        checkpoint()
+        row, group, weight = found
+        is_total[row] = True
+        starts.append(row + 1)
+        # Columns that rise in step can match with many digits, so few rows prove little.
+        proof += np.clip(weight - _LIKELY, 0, len(group) - 1)
+    return np.flatnonzero(is_total).tolist() if proof >= sure - _LIKELY else []
+
+
+def _next_subtotal(
+    rows: "_Rows", starts: list[int], is_total: Bools
+) -> tuple[int, Ints, float] | None:
+    start = starts[-1]
+    # Right under a subtotal may stand a total of the last few groups.
+    tries = [(start, earlier) for earlier in starts[-2 : -_MOST_CLOSING_ROWS - 2 : -1]]
+    tries = tries if start < rows.count and rows.may_be_a_sum(start) else []
+    for row, first in chain(tries, ((row, start) for row in rows.candidates(start))):
+        group = first + np.flatnonzero(~is_total[first:row])
+        # A row that repeats the first one is no total of it.
+        if len(group) > (start == 0) and rows.stands_out(row, group):
+            weight = rows.weight(row, group, _SUM_OR_MEAN)
+            if weight >= _LIKELY - (start > 0):  # After one subtotal, another is no surprise.
+                return row, group, weight
+    return None
+
+
+def _closing_rows(rows: "_Rows", sure: float, is_subtotal: Bools) -> list[int]:
+    """The last few rows, if each is a statistic of all the rows above them."""
+    best: tuple[float, list[int]] = (sure, [])
+    for end in range(max(rows.count - _MOST_CLOSING_ROWS, 3), rows.count):
+        above, block = np.flatnonzero(~is_subtotal[:end]), range(end, rows.count)
+        weigh = partial(_closing_weight, rows, above)
+        weights = list(takewhile(lambda weight: weight >= 1, map(weigh, block)))
+        if len(weights) == len(block):
+            best = max(best, (sum(weights), list(block)))
+    return best[1]
+
+
+def _closing_weight(rows: "_Rows", above: Ints, row: int) -> float:
+    if rows.stands_out(row, above):
+        choices = [_SUM_OR_MEAN, *([one] for one in _OTHERS)]
+        return max(rows.weight(row, above, statistics) for statistics in choices)
+    # A spreadsheet's automatic sum under columns of numbers has nothing to mark it.
+    return 0 if rows.has_words(row) else rows.weight(row, above, [np.sum])
+
+
+class _Rows:
     def __init__(self, cells: Cells, values: Floats) -> None:
-        self._cells, self._values = cells, values
+        self._cells, self._values, self.count = cells, values, len(cells)
         self._is_number = ~np.isnan(values)
-        self._addends = np.where(self._is_number, values, 0)
-        self._running = np.cumsum(self._addends, axis=0)
-        self._counts = self._is_number.sum(axis=0)
+        addends = np.where(self._is_number, values, 0)
+        self._running = np.cumsum(addends, axis=0)
+        self._has_one_sign = (addends.min(axis=0) >= 0) | (addends.max(axis=0) <= 0)
 
-    def subtotals(self, checkpoint: Checkpoint) -> list[int]:
-        """Rows that stand out, and sum the rows above them back to the last such row."""
-        found: list[int] = []
-        groups: list[Ints] = []
-        start = proof = 0
-        while (row := self._next_subtotal(start, found)) is not None:
-            checkpoint()
-            groups.append(np.arange(start, row))
-            found.append(row)
-            proof += self._rows_summed(row, groups[-1]) - 1
-            while self._sums_groups(found[-1] + 1, groups):
-                found.append(found[-1] + 1)
-            start = found[-1] + 1
-        # A chance run of sums ends after a few rows. Real subtotals go on down the table.
-        return found if proof >= (4 if 2 * start > len(self._cells) else 12) else []
+    def weight(self, row: int, group: Ints, statistics: Sequence[Statistic]) -> float:
+        """How strongly the row's numbers show that each is one of these statistics of the group."""
+        columns = np.flatnonzero(self._is_number[row])
+        if len(columns) > _MOST_COLUMNS:
+            columns = columns[np.linspace(0, len(columns) - 1, _MOST_COLUMNS).astype(int)]
+        digits, size = 0.0, 0.0
+        for k in columns:
+            value, others = float(self._values[row, k]), self._values[group, k]
+            others = others[~np.isnan(others)]
+            found = [_match(value, others, one) for one in statistics if len(others)]
+            digits += max(
+                (one for one in found if one is not None), default=_unmatched(value, others)
+            )
+            # A sum also shows itself by being far larger than what it sums.
+            if found and found[0] and statistics[0] is np.sum:
+                size = max(size, 2 * np.log2(abs(value) / np.abs(others).max()))
+        # One gap may be a target that is left open. Further gaps are what totals have.
+        gaps = float(np.clip(self._gaps(row, group) - 1, 0, 2))
+        return digits + size + gaps * (digits > 0)
 
-    def _next_subtotal(self, start: int, found: list[int]) -> int | None:
+    def candidates(self, start: int) -> Iterator[int]:
+        """The rows that come near the sum of those from `start` on, or near their mean."""
         before = self._running[start - 1] if start else 0
-        for top in range(start + 1, len(self._cells), _ROWS_AT_ONCE):
+        for top in range(start + 1, self.count, _ROWS_AT_ONCE):
             values = self._values[top : top + _ROWS_AT_ONCE]
             sums = self._running[top - 1 : top - 1 + len(values)] - before
-            for row in (top + np.flatnonzero(_is_nearly(values, sums))).tolist():
-                group = np.arange(start, row)
-                count = self._rows_summed(row, group)
-                # A group of one row proves nothing, so its total must look like the last one.
-                is_sum = count > 1 or (count and found and self._looks_like(row, found[-1], group))
-                if is_sum and self._stands_out(row, group) and self._is_beyond_chance(row, group):
-                    return int(row)
-        return None
+            is_near = _is_near(values, sums)
+            is_candidate = (is_near & self._has_one_sign).any(axis=1) | _is_most(is_near, values)
+            if top == start + 1:
+                means = sums / np.arange(1, len(values) + 1)[:, None]
+                filled = self._cells.filled[start : top + len(values)]
+                has_gap = (filled[:-1] > filled[1:]).any(axis=1)
+                is_candidate |= has_gap & _is_most(_is_near(values, means), values)
+            yield from (top + np.flatnonzero(is_candidate)).tolist()
 
-    def _sums_groups(self, row: int, groups: list[Ints]) -> bool:
-        """Whether it is a total of the last few subtotals."""
-        if row >= len(self._cells):
-            return False
-        latest = groups[:-_ROWS_AT_ONCE:-1]
-        sums = np.cumsum(self._addends[[group[-1] + 1 for group in latest]], axis=0)
-        counts = np.flatnonzero(_is_nearly(self._values[[row]], sums)) + 1
-        spans = (np.concatenate(latest[:count]) for count in counts)
-        return any(self._rows_summed(row, s) > 1 and self._stands_out(row, s) for s in spans)
+    def may_be_a_sum(self, row: int) -> bool:
+        """A total of subtotals is larger than the last of them."""
+        return bool((np.abs(self._values[row]) > np.abs(self._values[row - 1])).any())
 
-    def closing_rows(self, is_subtotal: Bools) -> list[int]:
-        """A last sum or mean of all the rows, with any other statistics that stand beside it."""
-        count = len(self._cells)
-        for end in range(count - 1, max(count - _MOST_CLOSING_ROWS, 3) - 1, -1):
-            above, block = np.flatnonzero(~is_subtotal[:end]), range(end, count)
-            if not self._stands_out(end, above) and self._has_words(end):
-                break
-            sums, counts = self._sums(above)
-            proven = [
-                row
-                for row in block
-                if self._is_sum(row, above, sums) or self._is_mean(row, above, sums / counts)
-            ]
-            if proven:
-                strangers = (
-                    r for r in block if r not in proven and not self._is_statistic(r, above)
-                )
-                run = list(range(end, next(strangers, count)))
-                if proven[0] in run:
-                    return run
-        return []
+    def may_open_with_a_sum(self) -> bool:
+        below = np.vstack((self._running[2:_ROWS_AT_ONCE], self._running[-1])) - self._running[0]
+        return bool((_is_near(self._values[:1], below) & self._has_one_sign).any())
 
-    def _is_sum(self, row: int, above: Ints, sums: Floats) -> bool:
-        """Most of its numbers are sums of three rows or more, or one is a sum of many."""
-        is_sum = self._matches(row, sums, len(above))
-        is_most = self._is_most(row, is_sum)
-        if not is_sum.any() or self._rows_summed(row, above, needs_most=False) < (
-            3 if is_most else 8
-        ):
-            return False
-        is_marked = self._stands_out(row, above) or (is_most and not self._has_words(row))
-        return is_marked and (len(above) >= 8 or self._is_beyond_chance(row, above))
-
-    def _is_mean(self, row: int, above: Ints, means: Floats) -> bool:
-        """A mean is an ordinary value, which takes many digits to prove."""
-        is_mean = self._matches(row, means)
-        is_exact = self._is_most(row, is_mean) and self._digits(row, is_mean) >= 6
-        return is_exact and self._stands_out(row, above)
-
-    def _sums(self, above: Ints) -> tuple[Floats, Floats]:
-        """Each column's sum, and how many numbers went into it."""
-        rest = np.ones(len(self._cells), bool)
-        rest[above] = False  # These are few, so it is quicker to take them from the whole.
-        sums = self._running[-1] - self._addends[rest].sum(axis=0)
-        return sums, self._counts - self._is_number[rest].sum(axis=0)
-
-    def _is_statistic(self, row: int, above: Ints) -> bool:
-        known = pd.DataFrame(self._values[above])
-        statistics = [known.sum(), known.count(), known.mean(), known.median(), known.min()]
-        statistics += [known.max(), known.std(), known.std(ddof=0), known.var()]
-        matches = (self._matches(row, one.to_numpy(float)) for one in statistics)
-        return any(self._is_most(row, one) for one in matches) and self._stands_out(row, above)
-
-    def _rows_summed(self, row: int, group: Ints, needs_most: bool = True) -> int:
-        """How many of the group's numbers, zeros aside, add up to one of this row's."""
-        addends = self._addends[group]
-        is_sum = self._matches(row, addends.sum(axis=0), len(group))
-        if needs_most and not self._is_most(row, is_sum):
-            return 0
-        counts = np.count_nonzero(addends, axis=0)
-        # Numbers of both signs can sum to an ordinary value, which takes many digits to prove.
-        if self._digits(row, is_sum) < 8:
-            has_one_sign = (addends >= 0).all(axis=0) | (addends <= 0).all(axis=0)
-            is_sum &= has_one_sign | (np.abs(self._addends[row]) > 2 * np.abs(addends).max(axis=0))
-        return int(counts[is_sum].max(initial=0))
-
-    def _matches(self, row: int, results: Floats, addends: int = 1) -> Bools:
-        """Which of the row's numbers are these results, as far as their digits go."""
-        values = self._values[row]
-        matches: Bools = np.abs(values - results) <= 0.02 * np.abs(values)
-        for k in np.flatnonzero(matches):
-            decimals = len(repr(float(values[k])).removesuffix(".0").partition(".")[2])
-            # The addends may have been rounded for show, too.
-            rounding = 0.5 * 10.0**-decimals * (addends**0.5 if decimals else 1)
-            matches[k] = abs(values[k] - results[k]) <= rounding + 1e-12 * abs(values[k])
-        return matches
-
-    def _is_most(self, row: int, matches: Bools) -> bool:
-        return bool(2 * matches.sum() > self._is_number[row].sum())
-
-    def _digits(self, row: int, columns: Bools) -> int:
-        texts = (f"{value:.11e}".partition("e")[0] for value in self._values[row, columns])
-        return sum(len(re.sub(r"\D", "", text).rstrip("0")) for text in texts)
-
-    def _has_words(self, row: int) -> bool:
+    def has_words(self, row: int) -> bool:
         return bool((self._cells.filled[row] & ~self._is_number[row]).any())
 
-    def _stands_out(self, row: int, group: Ints) -> bool:
-        """Whether it lacks a cell that most of the group has, or has a word that none has."""
-        return self._has_gap(row, group) or bool(self._own_words(row, group))
-
-    def _has_gap(self, row: int, group: Ints) -> bool:
+    def _gaps(self, row: int, group: Ints) -> int:
+        """How many cells it lacks that most of the group has."""
         blanks = np.flatnonzero(~self._cells.filled[row])
-        return bool((self._cells.filled[np.ix_(group, blanks)].mean(axis=0) > 0.5).any())
+        return sum(self._cells.filled[group, k].mean() > 0.5 for k in blanks)
 
-    def _is_beyond_chance(self, row: int, group: Ints) -> bool:
-        """In a column of names every row has its own word, so a full row needs larger numbers."""
-        is_sum = self._matches(row, self._addends[group].sum(axis=0), len(group))
-        is_large = np.prod(np.abs(self._values[row, is_sum]).clip(1)) >= 100
-        return bool(is_large or self._digits(row, is_sum) >= 4 or self._has_gap(row, group))
-
-    def _own_words(self, row: int, group: Ints) -> set[str]:
-        positions = np.flatnonzero(self._cells.filled[row] & ~self._is_number[row])
-        cells = ((self._cells.columns[k], self._cells.columns[k][row].as_py()) for k in positions)
-        return {word for column, word in cells if not is_among(column.take(group), [word]).any()}
-
-    def _looks_like(self, row: int, total: int, group: Ints) -> bool:
-        filled = self._cells.filled
-        has_same_gaps = (filled[row] == filled[total]).all() and (filled[group] > filled[row]).any()
-        words = [" ".join(self._own_words(k, group)).split() for k in (row, total)]
-        return bool(has_same_gaps or set(words[0]) & set(words[1]))
+    def stands_out(self, row: int, group: Ints) -> bool:
+        """Whether it has a gap, or a word that none of the group has."""
+        words = np.flatnonzero(self._cells.filled[row] & ~self._is_number[row])
+        columns = (self._cells.columns[k] for k in words)
+        is_shared = (is_among(one.take(group), [one[row].as_py()]).any() for one in columns)
+        return self._gaps(row, group) > 0 or not all(is_shared)
 
 
-def _is_nearly(values: Floats, sums: Floats) -> Bools:
-    """A quick test of many rows: whether most numbers of each are close to its sums."""
-    is_close = np.abs(values - sums) <= 0.02 * np.abs(values)
-    is_most = 2 * is_close.sum(axis=1) > (~np.isnan(values)).sum(axis=1)
-    return np.asarray(is_most & (is_close & (values != 0)).any(axis=1))
+def _match(value: float, others: Floats, statistic: Statistic) -> float | None:
+    """If the value is this statistic as far as its digits go, how many digits that proves."""
+    last_place = _last_place(value)
+    rounding = min(last_place, 1) / 2
+    if statistic is np.sum and last_place < 1:
+        rounding *= len(others) ** 0.5  # The addends may have been rounded for show, too.
+    error = abs(value - float(statistic(others)))
+    if not error <= min(rounding + 1e-12 * abs(value), 0.02 * abs(value)):
+        return None
+    if statistic is np.sum:  # It could have been any number of its size.
+        return float(np.log10(1 + abs(value) / last_place))
+    if repeats := np.count_nonzero(others == value):  # It is as likely as its repeats show.
+        return float(np.log10(len(others) / repeats))
+    # It could have been any of the usual values, unless it has more decimals than they.
+    is_finer = last_place < min(map(_last_place, others[:20].tolist())) and len(others) > 2
+    spread = 2 * np.ptp(np.percentile(others, (25, 75)))
+    return float(np.log10(1 + spread / last_place)) + 2 * is_finer
+
+
+def _unmatched(value: float, others: Floats) -> float:
+    """A total may repeat its group's key, go on numbering the rows, or count them."""
+    is_explained = len(others) and value in (others[-1], others[-1] + 1, len(others))
+    return 0 if is_explained else _UNEXPLAINED
+
+
+def _last_place(value: float) -> float:
+    """Of its significant digits: 10 for 680, and 0.01 for 2.75."""
+    return 10.0 ** int(Decimal(f"{value:.12g}").normalize().as_tuple().exponent)
+
+
+def _is_near(values: Floats, results: Floats) -> Bools:
+    return np.asarray(np.abs(values - results) < 0.02 * np.abs(values))
+
+
+def _is_most(is_near: Bools, values: Floats) -> Bools:
+    return np.asarray(2 * is_near.sum(axis=1) > (~np.isnan(values)).sum(axis=1))

@@ -108,7 +108,9 @@ class _Sheet:
     def _write(self, row: int, k: int, cell: Any, stored_as: int) -> None:
         if stored_as == NUMBER:
             decimals = cell.partition(".")[2] if isinstance(cell, str) else ""
-            shown = "0." + "0" * len(decimals) if decimals.endswith("0") else ""
+            shown = (
+                "0." + "0" * len(decimals) if decimals.isdecimal() and decimals[-1] == "0" else ""
+            )
             is_long = not decimals and isinstance(cell, str) and 11 < len(cell) <= 16
             self._sheet.write_number(row, k, float(cell), self._format("0" if is_long else shown))
         elif stored_as == BOOLEAN:

@@ -20,6 +20,7 @@ export function connect(root, channel) {
 
   /** @type {Record<string, (value: any) => void>} */
   const show = {
+    columns: revealNew(find(root, "[data-when=reread]")),
     controls: (state) => controls.update(state),
     search: connectSearch(find(root, "[data-part=search]"), send),
     roc: connectRocPanel(find(root, ".roc-panel"), send),
@@ -28,4 +29,16 @@ export function connect(root, channel) {
     },
   };
   return { update: (name, value) => show[name]?.(value), settle: () => controls.settle() };
+}
+
+/**
+ * A refusal may follow a click far above it, so scroll to it when it appears.
+ * @param {HTMLElement} notice
+ */
+function revealNew(notice) {
+  let wasHidden = true;
+  return () => {
+    if (wasHidden && !notice.hidden) notice.scrollIntoView({ block: "nearest" });
+    wasHidden = Boolean(notice.hidden);
+  };
 }

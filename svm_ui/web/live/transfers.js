@@ -23,6 +23,9 @@ export class Transfers {
   /** @param {HTMLElement} root */
   connect(root) {
     root.append(this.#bar);
+    for (const button of findAll(root, "[data-replaces-upload]")) {
+      button.addEventListener("click", () => this.#uploading && this.#cancel());
+    }
     for (const input of findAll(root, "[data-upload]")) {
       input.onchange = async () => {
         const [file] = input.files;
@@ -37,6 +40,7 @@ export class Transfers {
     const { name, size } = (this.#uploading = file);
     // Of a file that is too large, Python needs only the size to refuse it.
     const end = size > Number(limit) ? 0 : size;
+    this.#bar.replaceChildren();
     const progress = end > PIECE_BYTES ? this.#show(name, size, cancel) : null;
     for (let offset = 0, isLast = false; !isLast; offset += PIECE_BYTES) {
       // If the file can no longer be read, Python finds the piece short and says so.
@@ -46,12 +50,16 @@ export class Transfers {
       await this.#channel.deliver({ type: isLast ? type : "piece", name, size, offset, base64 });
       if (progress) progress.value = offset + PIECE_BYTES;
     }
-    if (this.#uploading === file) this.#bar.replaceChildren();
+    if (this.#uploading === file) this.#end();
+  }
+
+  #end() {
+    this.#uploading = null;
+    this.#bar.replaceChildren();
   }
 
   #cancel() {
-    this.#uploading = null;
-    this.#bar.replaceChildren();
+    this.#end();
     this.#channel.send({ type: "piece", size: 0, base64: "" }); // An empty file replaces the pieces.
   }
 
