@@ -54,7 +54,13 @@ def read_columns(
         columns.append(_Column(name, cells, position, options, saved[name] if saved else None))
     numeric = [column for column in columns if column.reading.is_number]
     marks = set().union(*(column.marks for column in numeric))
-    is_contradicted = any(c.marks - {c.reading.decimal} for c in numeric if c.reading.decimal)
+    # Semicolons are mostly chosen because the comma is taken.
+    hinted = {","} if separator == ";" and not marks else set()
+    is_contradicted = any(
+        (column.marks | hinted) - {column.reading.decimal}
+        for column in numeric
+        if column.reading.decimal
+    )
     # Between commas, a file with decimal commas would have to put most numbers in quotes.
     usual = marks or ({"."} if separator == "," else set())
     if saved:
