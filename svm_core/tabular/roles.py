@@ -58,9 +58,13 @@ def _is_serial_number(table: Table, name: str, is_distinct: bool) -> bool:
     if name == typed.names[0] and (typed.has_row_names or not typed.has_names):
         return is_distinct if typed.has_names else bool(known.median() >= 100_000)
     # An air quality index or a Reynolds number is in no order, and has any length.
-    has_one_length = known.min() >= 10_000 and len(str(known.min())) == len(str(known.max()))
-    is_regular = known.is_monotonic_increasing or has_one_length or " " not in words_of(name)
-    return is_distinct and is_regular and bool(re.fullmatch(_COUNTER_NAMES, words_of(name)))
+    is_long = known.min() >= 10_000
+    has_one_length = is_long and len(str(known.min())) == len(str(known.max()))
+    is_regular = is_distinct and (known.is_monotonic_increasing or has_one_length)
+    words = words_of(name)
+    return bool(
+        re.fullmatch(_COUNTER_NAMES, words) and (is_regular or (is_long and "code" in words))
+    )
 
 
 def _is_called_an_id(table: Table, name: str) -> bool:

@@ -28,29 +28,39 @@ def guess_target(table: Table) -> str:
     if frame.shape[1] < 2:
         raise InputError("A table to learn from needs two columns or more: a target and a feature.")
     varying = [name for name in frame if frame[name].nunique() > 1]
-    usable = [n for n in varying if not (is_id(table, n) or is_nearly_empty(frame[n]))]
-    usable = usable or list(frame.columns[-1:])
+    usable = [name for name in varying if _may_be_a_target(table, name)] or list(frame.columns[-1:])
     open_ended = [name for name in usable if _open_rows(frame[name])]
-    named = _best_named(table, open_ended) or _best_named(table, varying)
-    left_open = [name for name in open_ended if name in named] or open_ended[-1:]
-    if named and _rank(named[0]) == 0:
-        candidates = named
+    named = _best_named(table, varying)
+    left_open = _best_named(table, open_ended) or open_ended[-1:]
+    if named and all(_suits_its_place(table, name, usable) for name in named):
+        candidates = named + (
+            [] if set(named) & set(open_ended) or not _rank(named[0]) else left_open
+        )
     elif left_open and 2 <= _open_rows(frame[left_open[0]]) <= len(frame) / 2:
         candidates = left_open
     else:
-        is_sure = named and all(_suits_its_place(table, name, usable) for name in named)
-        candidates = named + ([] if is_sure else _by_place(table, usable)) + left_open
+        candidates = named + _by_place(table, usable) + left_open
     if len(candidates := sorted(set(candidates), key=list(frame).index)) > 1:
         raise Question(
             "Which column should be predicted? The table does not favour one.",
             [Answer(excerpt(name), "target", name) for name in candidates[:8]],
         )
-    return candidates[0]
+    return str(candidates[0])
+
+
+def _may_be_a_target(table: Table, name: str) -> bool:
+    """A cluster_id of few values may be one. Comments, which most rows lack, may not."""
+    column = table.frame[name]
+    if column.isna().mean() > 0.5 and (is_nearly_empty(column) or not _open_rows(column)):
+        return False
+    return column.nunique() <= min(10, len(column) / 4) or not is_id(table, name)
 
 
 def _suits_its_place(table: Table, name: str, usable: list[str]) -> bool:
     """A column called Class or Type may be just a feature, unless it stands at an end."""
     frame, last = table.frame, table.frame[usable[-1]]
+    if _rank(name) == 0:  # In the middle it gives way only to classes at the end.
+        return name in (usable[0], usable[-1]) or is_quantity(last) or last.nunique() > 5
     if name != usable[0]:
         return name == usable[-1]
     kinds = [_kind(frame[other]) for other in usable[1:]]

@@ -36,6 +36,8 @@ def problem_of(source, **overrides):
 @pytest.mark.parametrize(
     ("source", "target", "features"),
     [
+        (blobs().drop(columns="label").assign(cluster_id=[1, 2, 3] * 20), "cluster_id", "a b"),
+        (blobs().rename(columns={"label": "z"}).assign(note=["ok", "", ""] * 20), "z", "a b note"),
         (blobs(Air_Index=np.arange(60) * 7 % 61 * 5), "label", "a b Air_Index"),
         (blobs(CLIENTNUM=np.arange(60) * 7 % 61 * 13 + 768_000_000), "label", "a b"),
         (blobs().set_axis(np.arange(60) * 7 % 61 * 3 + 5).reset_index(names=""), "label", "a b"),
@@ -85,6 +87,7 @@ def test_a_strong_feature_stays_with_a_remark():
         (blobs().rename(columns={"label": "sex"})[["sex", "b", "a"]], ["sex", "a"]),
         (blobs(Type=list("xyz") * 20).rename(columns={"label": "failed"}), ["Type", "failed"]),
         (blobs().rename(columns={"label": "z"}).assign(b=lambda f: f.b[:-1]), ["b", "z"]),
+        (blobs().rename(columns={"label": "class"}).assign(b=lambda f: f.b[:-3]), ["b", "class"]),
         (
             blobs(Class=list("xyz") * 20).rename(columns={"label": "won"})[
                 ["Class", "a", "b", "won"]

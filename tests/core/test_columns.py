@@ -86,7 +86,10 @@ def test_every_answer_settles_its_question(cells, answered):
     assert [column(*cells, **{one.option: one.value}) for one in asked.value.answers] == answered
 
 
-@pytest.mark.parametrize("cells", [["$272", "$5", "¥154", "$9.5"], [*"1234512345", "n.d."]])
+@pytest.mark.parametrize(
+    "cells",
+    [["$272", "$5", "¥154", "$9.5"], [*"1234512345", "1O"], [*map(str, range(12)), *["ND"] * 9]],
+)
 def test_one_cell_that_is_unlike_the_rest_is_asked_about(cells):
     with pytest.raises(Question, match="is not a number"):
         column(*cells)

@@ -103,11 +103,16 @@ def test_arff_keeps_its_categories_and_their_letters():
 
 
 def test_arff_cells_stay_as_typed():
-    head = "@relation r\n@attribute n real\n@attribute s string\n"
+    head = '@relation r\n@attribute n real\n@attribute "s t" string\n'
     head += "@attribute d date 'yyyy-MM-dd'\n@data\n"
     table = load_table(f"{head}1.50, 'it\\'s, ok', ?\n2,\"b c\",2026-01-02\n".encode())
     assert table.typed.cells.row(0) == ["1.50", "it's, ok", "?"]
     assert table.frame.iloc[1].tolist() == [2, "b c", "2026-01-02"]
+
+
+def test_matlab_labels_may_be_words():
+    content = written(savemat, {"X": np.eye(2), "y": np.array(["pear", "fig"], dtype=object)})
+    assert list(read_table(content)["y"]) == ["pear", "fig"]
 
 
 def test_a_small_number_is_not_shown_as_zero():

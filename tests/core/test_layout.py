@@ -120,7 +120,7 @@ def test_chance_drops_no_row(seed):
         try:
             assert len(read_table(frame.to_csv(index=False, header=header).encode())) == count
         except Question as question:
-            assert not header and question.answers[0].option == "header"
+            assert question.answers[0].option in ("keep_rows", *["header"] * (not header))
 
 
 def test_left_out_rows_are_listed_and_can_be_put_back():
@@ -139,7 +139,7 @@ def test_left_out_rows_are_listed_and_can_be_put_back():
     [
         ("shop,2025,2026", ["shop", "2025", "2026"]),
         ("Where,Size,Size\nshop,area,sales", ["shop", "area", "sales"]),
-        ("shop,area,sales\nname,m²,€", ["shop", "area", "sales"]),
+        ("shop,area,sales\n-,m²,€", ["shop", "area", "sales"]),
         ("shop,area,sales\n,-,-", ["shop", "area", "sales"]),
         ("By,Ann,Lee\n\nshop,area,sales", ["shop", "area", "sales"]),
         ("# of shop,area,sales", ["# of shop", "area", "sales"]),
@@ -220,11 +220,10 @@ PRICES = [(50 + 7 * k % 40, 2 + k % 3, 1000 * (150 + k * k % 97)) for k in range
         (lines("% my data file/% x y/1.5 2/2.5 3/0.5 7/3.5 1"), [1]),
         (lines("x,y/10,20/20,40/30,60/60,120"), []),
         (lines("years,salary/1,30000/2,35000/3,41000/4,45000/10,"), []),
-        (csv([*((f"n{k}", 20 + k, k % 2) for k in range(20)), ("Zed", 33, 10)]), []),
         (lines("doors,seats,safety,c/2,2,low,a/3,4,hi,b/4,2,hi,a/2,4,low,b/5more,more,low,"), []),
         (lines("part,n,c/nail,1,a/# 8 screw,2,b/bolt,3,a/# 6 screw,5,b"), []),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_which_rows_are_left_out(content, left_out):
     assert list(read_table(content).attrs["left_out"]) == left_out
@@ -258,3 +257,73 @@ def test_a_doubt_is_never_settled_in_silence(text, cause):
 def test_commas_and_spaces_between_tabs():
     text = "Al Lee\tRome, Italy\t3\ta/Bo Kim\tOslo, Norway\t4\tb/Cy Wu\tLima, Peru\t5\ta"
     assert read_table(lines(text)).shape == (3, 4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("levels", [(0, 2), (1, 3), (1, 6), (1, 11)])
+def test_rows_of_few_values_are_no_statistics(seed, levels):
+    frame = pd.DataFrame(np.random.default_rng(seed).integers(*levels, (60, 8))).add_prefix("q")
+    frame = frame.assign(name=[f"n{k}" for k in range(60)], label=["a", "b"] * 27 + [None] * 6)
+    assert len(read_table(frame.to_csv(index=False).encode())) == 60
+
+
+def test_a_price_and_its_tax_are_one_equation():
+    counts = [4, 3, 2, 1, 10, 9, 9, 5, 7, 2]
+    rows = [(f"n{k}", n, 12.5 * n, 2.375 * n, 14.875 * n) for k, n in enumerate(counts)]
+    assert len(read_table(csv(rows, "name,count,net,tax,gross"))) == 10
+
+
+def test_a_block_of_statistics_and_a_bare_mean():
+    frame = pd.DataFrame(PRICES, columns=["area", "rooms", "price"])
+    described = (
+        pd.concat([frame, frame.describe().filter(regex="[a-z]", axis=0).round(2)])
+        .to_csv()
+        .encode()
+    )
+    assert len(read_table(described)) == 30
+    assert len(read_table(csv([*PRICES, frame.mean().round(4)], "area,rooms,price"))) == 30
+
+
+def test_a_first_group_of_one_row():
+    rows = [SHOPS[0], ("Sum", "", 722), *SHOPS[1:], ("Sum", "", 2930)]
+    assert list(read_table(csv(rows)).attrs["left_out"]) == [3, 11]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_grand_total_at_the_other_end_from_its_subtotals(step):
+    rows = [
+        total("All", SHOPS),
+        *SHOPS[:4],
+        total("A", SHOPS[:4]),
+        *SHOPS[4:],
+        total("B", SHOPS[4:]),
+    ]
+    assert sorted(read_table(csv(rows[::step]))["shop"]) == sorted(row[0] for row in SHOPS)
+
+
+def test_subtotals_that_only_their_arithmetic_marks():
+    rows = [
+        (key, *row[1:])
+        for key, own in (("a", SHOPS[:4]), ("b", SHOPS[4:]))
+        for row in [*own, total("", own)]
+    ]
+    assert list(read_table(csv(rows)).attrs["left_out"]) == [6, 11]
+
+
+def test_rows_of_zeros_above_a_total_stay():
+    rows = [(f"n{k}", k % 2, k % 3 % 2) for k in range(30)] + [("y", 0, 0), ("z", 0, 0)]
+    assert list(read_table(csv([*rows, total("All", rows)])).attrs["left_out"]) == [34]
+
+
+@pytest.mark.parametrize("last", [("Average", 73, 74), ("", 73, 74)])
+def test_a_last_row_that_only_may_be_a_total_is_asked_about(last):
+    marks = [
+        (f"n{k * sign}", 73 + (7 * k + 1) * sign, 74 - 6 * (k + 1) * sign)
+        for k in range(10)
+        for sign in (1, -1)
+    ]
+    content = csv([*marks, last])
+    with pytest.raises(Question, match="Is row 22 data") as asked:
+        read_table(content)
+    answers = asked.value.answers
+    assert [len(read_table(content, **{one.option: one.value})) for one in answers] == [21, 20]

@@ -89,7 +89,7 @@ def _refusal(found: dict[str, Any]) -> InputError:
         case "no X and y":
             return InputError(
                 "A MATLAB file needs a matrix of numbers called X, and may have a vector y with a "
-                "number for each of its rows. This one has: {names}.",
+                "label for each of its rows. This one has: {names}.",
                 names=listed(found["names"]),
             )
         case "password":

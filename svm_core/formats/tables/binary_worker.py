@@ -114,16 +114,18 @@ def read_matlab(content: bytes, most_rows: int) -> dict[str, Any]:
     arrays = [loaded[name] for name in wanted if name]
     arrays = [array.toarray() if sparse.issparse(array) else array for array in arrays]
     fault = {"fault": "no X and y", "names": names}
-    if not wanted[0] or any(a.ndim != 2 or a.dtype.kind not in "biuf" for a in arrays):
+    if not wanted[0] or arrays[0].ndim != 2 or arrays[0].dtype.kind not in "biuf":
         return fault
-    X, *targets = arrays
-    if targets and (min(targets[0].shape) != 1 or targets[0].size not in X.shape):
+    X = arrays[0].astype(float)
+    # The labels may be numbers, a char array, or a cell array of strings.
+    targets = [[np.asarray(label).item() for label in y.ravel()] for y in arrays[1:]]
+    if any(len(y) not in X.shape for y in targets):
         return fault
-    if targets and len(X) != targets[0].size:
+    if any(len(y) != len(X) for y in targets):
         X = X.T  # One example a column, as some courses have it.
     header = [f"x{k + 1}" for k in range(X.shape[1])] + ["y"] * len(targets)
-    values = np.column_stack([X, *(y.ravel() for y in targets)])[: most_rows + 1].astype(float)
-    table = as_json(enumerate(values.tolist(), start=1), most_rows)
+    rows = (row.tolist() + [y[k] for y in targets] for k, row in enumerate(X[: most_rows + 1]))
+    table = as_json(enumerate(rows, start=1), most_rows)
     return table | {"header": header, "names": [name for name in names if name not in wanted]}
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from svm_core.arrays import Bools, Ints
 from svm_core.formats.tables.limits import SPARE, require_shape
-from svm_core.formats.tables.numbers import Numbers, parse_numbers
+from svm_core.formats.tables.numbers import Numbers, bytes_of, parse_numbers
 
 Types = NDArray[np.uint8]
 
@@ -42,7 +42,7 @@ class Cells:
         types: Types | None = None,
     ) -> Self:
         """Empty rows are dropped, and the others keep their numbers."""
-        trimmed = [pc.utf8_trim(column, _SPACES) for column in columns]
+        trimmed = list(map(_trimmed, columns))
         shape = len(trimmed[0]) if trimmed else 0, len(trimmed)
         cells = cls(
             trimmed,
@@ -72,10 +72,16 @@ class Cells:
         """These rows, whose positions must ascend."""
         if len(positions) == len(self):
             return self
-        return self.reordered(positions)
+        is_run = len(positions) and positions[-1] - positions[0] < len(positions)
+        return self._at(slice(positions[0], positions[-1] + 1) if is_run else positions)
 
-    def reordered(self, positions: Ints) -> Self:
-        columns = [column.take(positions) for column in self.columns]
+    def upside_down(self) -> Self:
+        return self._at(np.arange(len(self))[::-1])
+
+    def _at(self, positions: Ints | slice) -> Self:
+        """A slice copies nothing."""
+        is_slice = isinstance(positions, slice)
+        columns = [one[positions] if is_slice else one.take(positions) for one in self.columns]
         return type(self)(
             columns, self.rows[positions], self.lengths[positions], self.types[positions]
         )
@@ -106,6 +112,11 @@ class Cells:
 
 # With the no-break and Chinese spaces, and the NUL that fixed-width exports pad with.
 _SPACES = " \t\r\n\xa0\u3000\u200b\ufeff\0"
+
+
+def _trimmed(texts: pa.Array) -> pa.Array:
+    may_have_spaces = bytes_of(texts).min(initial=127) <= ord(" ")
+    return pc.utf8_trim(texts, _SPACES) if may_have_spaces else texts
 
 
 def is_among(texts: pa.Array, words: Iterable[str]) -> Bools:

@@ -52,26 +52,23 @@ def read_columns(
     for position, name in enumerate(names):
         checkpoint()
         columns.append(_Column(name, cells, position, options, saved[name] if saved else None))
-    numeric = [column for column in columns if column.reading.is_number]
-    marks = set().union(*(column.marks for column in numeric))
-    # Semicolons are mostly chosen because the comma is taken.
-    hinted = {","} if separator == ";" and not marks else set()
-    is_contradicted = any(
-        (column.marks | hinted) - {column.reading.decimal}
-        for column in numeric
-        if column.reading.decimal
-    )
-    # Between commas, a file with decimal commas would have to put most numbers in quotes.
-    usual = marks or ({"."} if separator == "," else set())
-    if saved:
-        # The other rows may raise a question, but must never change a value. So where the model
-        # has no mark, it is a point or it is asked about.
-        is_point = marks == {"."} or (not marks and separator != ";")
-        usual = {"."} if is_point else set()
-    for column in numeric:
-        column.settle_decimal(usual, is_contradicted)
+    _settle_decimals([one for one in columns if one.reading.is_number], separator, bool(saved))
     frame = pd.DataFrame({column.name: column.values() for column in columns}, copy=False)
     return frame, {column.name: column.reading for column in columns}
+
+
+def _settle_decimals(columns: list["_Column"], separator: str | None, is_later: bool) -> None:
+    marks = set().union(*(column.marks for column in columns))
+    # Between commas, decimal commas would put most numbers in quotes. Semicolons are mostly
+    # chosen because the comma is taken.
+    usual = marks or ({"."} if separator == "," else set())
+    hinted = {","} if separator == ";" and not marks else set()
+    saved = (one for one in columns if one.reading.decimal)
+    is_contradicted = any((one.marks | hinted) - {one.reading.decimal} for one in saved)
+    # In a later file the other rows may raise a question, but must never change a value. So
+    # where the model has no mark, it is a point or it is asked about.
+    for column in columns:
+        column.settle_decimal(set() if is_later and usual != {"."} else usual, is_contradicted)
 
 
 class _Column:
@@ -98,10 +95,12 @@ class _Column:
         unit, is_asked_for = self.reading.unit, self.name in self._options.number_columns
         if not unit or is_currency(unit) or (unit != "%" and (self._saved or is_asked_for)):
             return np.zeros(len(self._texts), bool)
-        is_typed = self._cells.types[:, self._position] == TEXT
-        is_large = np.abs(self._numbers.values(None)) > (unit == "%")
-        is_bare = ~self._numbers.has_unit & ~_is_missing(self._texts, self.reading)
-        return np.asarray(is_bare & is_large & (is_typed | (not self._saved)))
+        # A later workbook stores 150% as 1.5.
+        is_stored = (self._cells.types[:, self._position] != TEXT) & bool(self._saved)
+        is_large = np.abs(self._numbers.values(None)) > np.where(is_stored, 10, unit == "%")
+        return np.asarray(
+            is_large & ~self._numbers.has_unit & ~_is_missing(self._texts, self.reading)
+        )
 
     @cached_property
     def _numbers(self) -> Numbers:
@@ -148,8 +147,10 @@ class _Column:
             return True
         distinct = len(words.unique())
         is_slip = distinct == len(words) <= len(values) / 10
-        is_measured = not is_whole or distinct <= 10 < len(np.unique(values))
-        return is_slip or (is_measured and len(values) >= 2 * len(words))
+        is_varied = len(np.unique(values)) > 10
+        is_measured = not is_whole or (distinct <= 10 and is_varied)
+        is_mostly_numbers = len(values) >= 2 * len(words) or (distinct <= 2 and is_varied)
+        return is_slip or (is_measured and is_mostly_numbers)
 
     def _has_codes(self, values: Floats) -> bool:
         """As numbers, 02100 would lose its zero, and an id of 18 digits its end."""
@@ -217,9 +218,10 @@ class _Column:
     def _ways_out(self, position: int) -> list[Answer]:
         label = Remark("Read “{column}” as text", column=excerpt(self.name))
         as_text = Answer(label, "text_columns", [*self._options.text_columns, self.name])
-        return [as_text] * (not self._saved) + [
-            self._options.leaving_out(self._cells.rows[position])
-        ]
+        row = int(self._cells.rows[position])
+        as_header = Answer(Remark("It names the columns"), "header", row)
+        answers = [as_header] * (row == 1) + [as_text] * (not self._saved)
+        return [*answers, self._options.leaving_out(row)]
 
     def _ask_decimal(self, cells: Bools, is_mixed: bool = False) -> Question:
         first = int(cells.argmax())

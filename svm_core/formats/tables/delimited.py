@@ -60,10 +60,10 @@ def _evenness(rows: list[list[str]], separator: str, is_later: bool) -> tuple[fl
     share = count / (len(rows) - min(lengths[1] if length > 1 else 0, len(rows) / 4))
     # Only a model's later file is likely to be one column of phrases.
     marks = _LOOKS_UNSPLIT + "| " * (length == 1 and not is_later)
+    if separator == "\t" and length > 1:
+        marks = r"\d +[\d.]+ +\d"  # Between tabs, anything but a row of numbers may be a cell.
     cells = [cell.strip() for row in rows[:40] for cell in row[:10]]
     unsplit = sum(bool(re.search(marks, cell)) and not parse_number(cell) for cell in cells)
-    if separator == "\t" and length > 1:
-        unsplit = 0  # Between tabs, anything may stand in a cell.
     return share * (1.2 - unsplit / max(len(cells), 1)), length
 
 
@@ -88,13 +88,18 @@ def _split_evenly(text: str, separator: str) -> Cells | None:
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(content),
-            arrow_csv.ReadOptions(use_threads=False, autogenerate_column_names=True),
+            arrow_csv.ReadOptions(
+                use_threads=False, block_size=len(content) + 1, autogenerate_column_names=True
+            ),
             arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(default_column_type=pa.string()),
         )
     except pa.ArrowInvalid:
         return None
-    columns = (column.combine_chunks() for column in table.columns)
+    columns = (
+        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        for column in table.columns
+    )
     return Cells.of_columns(columns) if len(table) == count else None
 
 

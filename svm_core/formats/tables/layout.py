@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from svm_core.arrays import Bools, Floats
-from svm_core.errors import Checkpoint, InputError, Question, Remark
+from svm_core.errors import Answer, Checkpoint, InputError, Question, Remark
+from svm_core.formats.source import listed
 from svm_core.formats.tables.cells import Cells, is_among
 from svm_core.formats.tables.evidence import Evidence
 from svm_core.formats.tables.header import Expected, find_header, names_in
 from svm_core.formats.tables.limits import SPARE
+from svm_core.formats.tables.missing import MISSING_NUMBER
 from svm_core.formats.tables.numbers import Numbers, parse_number
 from svm_core.formats.tables.options import ReadOptions
 from svm_core.formats.tables.totals import SURE, find_totals
@@ -113,10 +115,10 @@ def _not_data(
 def _notes(evidence: Evidence, header: int | None, expected: Expected | None) -> Bools:
     """They run from either end of the data inwards. Between them, only a lone cell can be one."""
     is_note = np.zeros(len(evidence.cells), bool)
-    rows = np.flatnonzero(~evidence.is_comment).tolist()
-    rows = rows if header is None else [row for row in rows if row > header]
+    rows = np.flatnonzero(~evidence.is_comment)
+    rows = rows if header is None else rows[rows > header]
     for run, may_be_units in ((rows, header is not None), (rows[::-1], False)):
-        for row in run[: 5 * SPARE]:
+        for row in run[: 5 * SPARE].tolist():
             if not _is_note(evidence, row, may_be_units, expected):
                 break
             is_note[row] = True
@@ -129,7 +131,7 @@ def _notes(evidence: Evidence, header: int | None, expected: Expected | None) ->
 def _is_note(evidence: Evidence, row: int, may_be_units: bool, expected: Expected | None) -> bool:
     """A row with no known category, that is words alone or a label and a few figures.
 
-    Only right under the header can a full row be one, as a row of units.
+    Only right under the header can a full row be one: units over the numbers, and nothing else.
     """
     is_full = evidence.filled[row] >= evidence.usual
     if is_full and not may_be_units:
@@ -137,12 +139,11 @@ def _is_note(evidence: Evidence, row: int, may_be_units: bool, expected: Expecte
     texts, votes = list(filter(None, evidence.cells.row(row))), evidence.votes(row)
     if votes.known_words or (expected and any(text in expected.categories for text in texts)):
         return False
-    if is_full:
-        # One word in every column of numbers, beside a name, says that they were not measured.
-        has_units = len(set(texts)) > 2 or len(texts) == evidence.number_columns
-        return has_units and votes.words_over_numbers == evidence.number_columns > 0
-    if not votes.has_words:
-        return may_be_units and not votes.numbers and not expected  # Dashes in place of units.
+    words = [text for text in texts if text.lower() not in MISSING_NUMBER]
+    if may_be_units and votes.words_over_numbers == len(words) and not (expected and not words):
+        return not any(re.match(r"[<>≤≥~]?\d", word) for word in words)
+    if is_full or not votes.has_words:
+        return False
     if len(texts) == 1 and not votes.words_over_numbers:
         is_remark = ":" in texts[0] or (" " in texts[0] and evidence.cells.lengths[row] == 1)
         return is_remark or (evidence.usual > 2 and not expected)
@@ -167,9 +168,24 @@ def _totals(
     is_total = np.zeros(len(body), bool)
     for cells in versions:
         values = _values(cells, evidence, options.decimal, checkpoint)
-        found = find_totals(cells, values, SURE * (1 + is_later), checkpoint)
+        found, is_in_doubt = find_totals(cells, values, SURE * (1 + is_later), checkpoint)
         is_total |= np.isin(body.rows, cells.rows[found])
+        if is_in_doubt and cells is body and not (is_later or body.rows[-1] in options.keep_rows):
+            raise _ask_about_last_row(body, options)
     return is_total & ~np.isin(body.rows, options.keep_rows)
+
+
+def _ask_about_last_row(body: Cells, options: ReadOptions) -> Question:
+    row = int(body.rows[-1])
+    return Question(
+        "Is row {row} data, or is it a total or a mean of the rows above? It holds: {cells}.",
+        [
+            Answer(Remark("It is data"), "keep_rows", [*options.keep_rows, row]),
+            options.leaving_out(row),
+        ],
+        row=row,
+        cells=listed(list(filter(None, body.row(len(body) - 1)))),
+    )
 
 
 def _values(

@@ -7,7 +7,7 @@ MISSING = frozenset(
 MISSING_NUMBER = (
     MISSING
     | {"none", "nil", "unknown", "/", "无", "未知"}
-    | {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#nv", ".."}
+    | {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#nv", "n.d.", ".."}
 )
 """The further ones may be real categories, so they count only among numbers."""
 

@@ -32,10 +32,7 @@ def read_arff(text: str) -> tuple[list[str], Cells, list[str]]:
 
     lines = [line.strip() for line in io.StringIO(text, newline=None)]
     start = next((k for k, line in enumerate(lines, 1) if line.lower().startswith("@data")), 0)
-    # SciPy knows no strings and few dates. Both are told by their cells, like any other text.
-    head = (
-        re.sub(r"(?i)\s(string|date(\s+['\"]?[yMd].*)?)$", " real", one) for one in lines[:start]
-    )
+    head = map(_for_scipy, lines[:start])
     try:
         meta = arff.loadarff(io.StringIO("\n".join([*head, ""])))[1]
     except Exception as error:  # SciPy passes on whatever its parsing runs into.
@@ -49,6 +46,16 @@ def read_arff(text: str) -> tuple[list[str], Cells, list[str]]:
     require_shape(len(rows), len(names))
     records = [_arff_row(lines[row - 1], row, len(names)) for row in rows]
     return names, Cells.of_rows(records, rows), nominal
+
+
+def _for_scipy(line: str) -> str:
+    """It knows no double quotes, no strings, few dates and none of KEEL's additions.
+
+    Strings and dates are told by their cells, like any other text.
+    """
+    line = re.sub(r'(?i)^(@attribute\s+)"([^"]*)"', r"\1'\2'", line)
+    line = re.sub(r"(?i)^@(inputs?|outputs?)\b.*", "%", line)
+    return re.sub(r"(?i)\s(string|date(\s+['\"]?[yMd].*)?)$", " real", line)
 
 
 def _arff_row(line: str, row: int, width: int) -> list[str]:

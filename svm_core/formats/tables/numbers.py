@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from svm_core.arrays import Bools, Floats
 
 _CURRENCY = r"[A-Z]{0,2}[$¢£¥\u20a0-\u20c0]|USD|EUR|GBP|CNY|RMB|JPY|INR|CHF|Rs\.?"
-_UNIT = r"%|(?:[^\W\d_]|°)(?:[^\W\d_]|[/· ]){0,11}[23.]?"
+_UNIT = r"[%‰]|(?:[^\W\d_]|°)(?:[^\W\d_]|/(?:10+)?|[·^ ]){0,11}[23.]?"
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?) ?(?:(?P<before>{_CURRENCY}) ?)?(?P<late_sign>-?)"
     r"(?P<digits>[0-9.,]++(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*+)*+)(?P<exponent>[eE][-+]?[0-9]++)?"
@@ -50,7 +51,7 @@ def parse_number(text: str) -> Number | None:
     digits = re.sub("[ '’]", "", found["digits"])
     sign = -1 if "-" in found["sign"] + found["late_sign"] else 1
     unit = (found["before"] or "") + (found["after"] or "")
-    unit = re.sub(r"(?<=[a-z]{3})s$", "", unit)  # 1 year, 6 years.
+    unit = re.sub(r"(?<=[a-z]{2})s$", "", unit)  # 1 year, 6 years.
 
     def value(digits: str) -> float:
         if not _DIGITS.fullmatch(digits) or (found["exponent"] and "," in digits):
@@ -126,12 +127,19 @@ def _parse_quickly(texts: pa.Array, unit: str | None) -> Numbers | None:
     return Numbers(with_point, with_comma, rest.unit, has_unit)
 
 
+def bytes_of(texts: pa.Array) -> NDArray[np.int8]:
+    """All the cells' bytes, to rule a character out at a glance. Beyond ASCII they are negative."""
+    return np.frombuffer(texts.buffers()[2] or b"", np.int8)
+
+
 def _cast(texts: pa.Array) -> tuple[Floats, Floats]:
     """With points as decimal marks, and with points between thousands."""
     lengths = pc.binary_length(texts).to_numpy()
     known = texts if lengths.all() else pc.if_else(lengths > 0, texts, "nan")
     values = pc.cast(known, pa.float64()).to_numpy()
     values = np.where(np.isinf(values), np.nan, values)
+    if ord(".") not in bytes_of(texts):
+        return values, values.copy()
     point = pc.find_substring(texts, ".").to_numpy()
     grouped = np.where(point < 0, values, np.nan)
     maybe = np.flatnonzero((point > 0) & (lengths - point == 4) & (np.abs(values) >= 1))
