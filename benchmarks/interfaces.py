@@ -57,7 +57,7 @@ def from_bytes(read: Callable[[io.BytesIO], object], content: bytes) -> Callable
 
 def time_readers(rows: int) -> None:
     frame = table(2, rows)
-    for kind, peer in (("csv", pd.read_csv), ("xlsx", pd.read_excel)):
+    for kind, peer in (("csv", pd.read_csv), ("xlsx", partial(pd.read_excel, engine="openpyxl"))):
         content = saved(frame, kind)
         ours = partial(svm_core.read_table, content)
         beside(f"read_table, {rows} rows, {kind}; pandas", ours, from_bytes(peer, content))

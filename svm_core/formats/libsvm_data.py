@@ -1,5 +1,6 @@
 """LIBSVM's rows: some leading numbers, then `index:value` for each feature that is not 0."""
 
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -101,9 +102,10 @@ def data_of_text(text: str, require_shape: ShapeCheck = require_room) -> LibsvmD
 
 def content_lines(text: str) -> Iterator[Line]:
     """Without comments and blank lines, which LIBSVM rejects but people leave."""
-    lines = (found[1] for found in re.finditer(r"([^\r\n#]*+)[^\r\n]*+(?:\r\n?|\n)?", text))
-    stripped = enumerate(map(str.strip, lines), start=1)
-    return (Line(number, line) for number, line in stripped if line)
+    # Line by line, so that a reader who has seen enough does not pay for the rest.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
+    stripped = (line.partition("#")[0].strip() for line in lines)
+    return (Line(number, line) for number, line in enumerate(stripped, start=1) if line)
 
 
 def parse_rows(

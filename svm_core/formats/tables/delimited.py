@@ -92,7 +92,7 @@ def _split_evenly(text: str, separator: str) -> Cells | None:
                 use_threads=False, block_size=len(content) + 1, autogenerate_column_names=True
             ),
             arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(default_column_type=pa.string()),
+            arrow_csv.ConvertOptions(column_types={f"f{k}": pa.string() for k in range(width)}),
         )
     except pa.ArrowInvalid:
         return None
