@@ -33,9 +33,8 @@ def guess_target(table: Table) -> str:
     named = _best_named(table, varying)
     left_open = _best_named(table, open_ended) or open_ended[-1:]
     if named and all(_suits_its_place(table, name, usable) for name in named):
-        candidates = named + (
-            [] if set(named) & set(open_ended) or not _rank(named[0]) else left_open
-        )
+        is_beyond_doubt = _rank(named[0]) == 0 or set(named) & set(open_ended)
+        candidates = named if is_beyond_doubt else named + left_open
     elif left_open and 2 <= _open_rows(frame[left_open[0]]) <= len(frame) / 2:
         candidates = left_open
     else:

@@ -237,12 +237,8 @@ class YourData(Widget):
 
     def _values(self) -> Json:
         workspace = self.session.workspace
-        table, choice, study, own = (
-            workspace.table,
-            workspace.choice,
-            workspace.study,
-            workspace.overrides,
-        )
+        table, choice, study = workspace.table, workspace.choice, workspace.study
+        own = workspace.overrides
         values: Json = {
             "standardise": own.standardise,
             "spellings": own.spellings,

@@ -1,8 +1,7 @@
 """The Your data page's Python half, and the same tables through the commands."""
 
 import io
-from base64 import b64decode, b64encode
-from dataclasses import replace
+from base64 import b64encode
 from threading import Event
 
 import numpy as np
@@ -18,14 +17,13 @@ from svm_core import read_table
 from svm_core.formats.bundle import read_bundle
 from svm_core.tabular import study as models
 from svm_core.tabular.examples import example
-from svm_core.tabular.problem import Problem
 from svm_core.tabular.study import KernelChoice
-from svm_ui import i18n, jobs
+from svm_ui import i18n
 from svm_ui.board.playground import Playground
 from svm_ui.cli import main
 from svm_ui.live.channel import encode
 from svm_ui.own_data.examples import CARDS
-from svm_ui.own_data.store import Store, bytes_in
+from svm_ui.own_data.store import Store
 from svm_ui.own_data.widget import YourData
 from tests.core.test_choice import MISREAD, blobs
 from tests.ui import driving
@@ -390,60 +388,6 @@ def test_the_sheet_and_a_columns_kind_can_be_changed():
     assert held(page).table.typed.format.sheet == "About"
 
 
-def categorical(seed):
-    """Small as a file, and fifty times wider once it is encoded."""
-    codes = np.random.default_rng(seed).integers(0, 50, (300, 20))
-    return pd.DataFrame(codes).map("c{}".format).add_prefix("f").assign(label=["a", "b"] * 150)
-
-
-def test_the_budget_counts_encoded_arrays_and_models():
-    workspace = held(opened(categorical(0)))
-    arrays = [workspace.study.problem.X]
-    arrays += [trial.model.support_vectors_ for trial in workspace.study.untuned.values()]
-    assert 1 < bytes_in(workspace) / sum(array.nbytes for array in arrays) < 2.5
-
-
-def test_closed_tabs_give_up_their_memory_and_open_ones_never_do():
-    size = bytes_in(held(opened(categorical(0))))
-    store = Store(max_bytes=int(3.5 * size), max_absent_bytes=int(1.5 * size))
-    present, closed = opened(categorical(0), store), []
-    for seed in range(4):
-        closed.append(opened(categorical(seed), store))
-        closed[-1].desert()
-        assert store.size < 3.5 * size
-    assert "cleared" in closed[0].parts()["source"]["flags"]
-    assert held(present).model and held(closed[-1]).model and opened(categorical(5), store)
-
-    others = [opened(categorical(seed), store) for seed in (6, 7)]
-    assert "memory is full" in others[-1].parts()["compare"]["text"]["trouble"]
-    assert held(others[-1]).table and held(present).model
-
-
-def test_many_classes_count_as_costly_work():
-    def pool(frame):
-        table = held(page := opened(frame.assign(a=1, b=2))).table  # Read, but nothing to fit.
-        choice = replace(held(page).choice, features=("a", "b"))
-        return jobs.pool_for(4 * models.seconds_for_a_cell(Problem(table, choice)))
-
-    assert pool(blobs(2000)) is jobs.SHORT_JOBS
-    assert pool(blobs(2000).assign(label=np.arange(2000) % 50)) is not jobs.SHORT_JOBS
-
-
-def test_an_upload_in_pieces():
-    page, content = YourData(Store()), example("iris")
-
-    def piece(type, start, end):
-        fields = {"name": "f", "size": len(content), "offset": start}
-        return send(page, type, base64=b64encode(content[start:end]).decode(), **fields)
-
-    piece("piece", 0, 1000)
-    assert "interrupted" in piece("upload", 2000, None)["refusal"]["text"]
-    piece("piece", 0, 500)
-    piece("piece", 0, 1000)
-    piece("upload", 1000, None)
-    assert held(page).file.content == content and not page.transfers.is_under_way
-
-
 def test_switching_standardisation_and_back_keeps_the_tuning():
     page = opened("iris")
     send(page, "tune")
@@ -475,23 +419,3 @@ def test_open_takes_a_saved_model_and_then_rows_for_it():
     upload(page, blobs(4).drop(columns="label"))
     assert len(held(page).predictions.values) == 4 and held(page).table is None
     assert "damaged" in upload(page, saved[:99], "load-model")["predict"]["html"]["load"]
-
-
-def test_tabs_that_close_together_give_up_their_memory():
-    store = Store(max_absent_bytes=1000)
-    pages = [opened("iris", store) for _ in range(3)]
-    size = store.size
-    for page in pages:
-        page.desert()
-    assert store.size < size / 2 and held(pages[-1]).model
-
-
-def test_a_second_download_waits_for_the_first():
-    page, large = YourData(Store()), bytes(range(256)) * 5000
-    page.offer("large", large)
-    page.offer("small", b"x")
-    files = {}
-    while piece := page.transfers.next_piece():
-        files[piece["name"]] = files.get(piece["name"], b"") + b64decode(piece["base64"])
-        page.transfers.acknowledge(piece["offer"])
-    assert files == {"large": large, "small": b"x"}

@@ -15,13 +15,14 @@ import numpy as np
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import Answer, Checkpoint, InputError, Question, Remark
 from svm_core.formats.source import listed
-from svm_core.formats.tables.cells import Cells, is_among
+from svm_core.formats.tables.cells import Cells
 from svm_core.formats.tables.evidence import Evidence
 from svm_core.formats.tables.header import Expected, find_header, names_in
 from svm_core.formats.tables.limits import SPARE
 from svm_core.formats.tables.missing import MISSING_NUMBER
-from svm_core.formats.tables.numbers import Numbers, parse_number
+from svm_core.formats.tables.numbers import Numbers
 from svm_core.formats.tables.options import ReadOptions
+from svm_core.formats.tables.row_lengths import require_even, with_row_names
 from svm_core.formats.tables.totals import SURE, find_totals
 
 REASONS = {
@@ -85,8 +86,8 @@ def lay_out(
     names = [] if header is None else names_in(cells, header)[: cells.lengths[header]]
     header_row = None if header is None else int(cells.rows[header])
     if separator:
-        names = _with_row_names(names, body)
-        _require_even(body, names, header_row, separator, options)
+        names = with_row_names(names, body)
+        require_even(body, names, header_row, separator, options)
     return Layout(names + [""] * (len(body.columns) - len(names)), body, header_row, left_out)
 
 
@@ -202,57 +203,3 @@ def _values(
     for k, column in numbers.items():
         values[:, k] = column.values(decimal or ("," if marks == {","} else "."))
     return values
-
-
-def _with_row_names(names: list[str], body: Cells) -> list[str]:
-    """R writes no name over its row names, so that every row is one cell longer than the header."""
-    if not (names and (body.lengths == len(names) + 1).all() and body.filled[:, len(names)].any()):
-        return names
-    firsts = body.columns[0].to_pylist()
-    is_named = all(map(str.isdecimal, firsts)) or not any(map(parse_number, firsts))
-    return ["", *names] if is_named and len(set(firsts)) == len(firsts) else names
-
-
-def _require_even(
-    body: Cells, names: list[str], header_row: int | None, separator: str, options: ReadOptions
-) -> None:
-    """Only the last rows may leave off several cells. In any other, the cells may have shifted."""
-    reach = body.filled.shape[1] - body.filled[:, ::-1].argmax(axis=1)
-    width = len(names) or int(max(np.bincount(body.lengths).argmax(), body.lengths[0]))
-    # Spaces cannot mark an empty cell, so more names than cells means a space in a name.
-    is_misfit = (reach > width) | (separator == " " and body.lengths.max() < width)
-    is_misfit |= _may_have_shifted(body, min(width, int(reach.max())))
-    is_misfit &= ~np.isin(body.rows, options.keep_rows) | (reach > width)
-    if header_row and is_misfit.all():
-        raise Question(
-            "Row {row} has {count} names, but the rows below have {width} cells. Look for a "
-            "separator inside a name or a number.",
-            [options.leaving_out(header_row)],
-            row=header_row,
-            count=width,
-            width=int(reach.max()),
-        )
-    for first in np.flatnonzero(is_misfit)[:1]:
-        raise Question(
-            "Row {row} has {count} cells, but the table has {width} columns. Look for a "
-            "missing cell, or a separator inside one.",
-            [options.leaving_out(body.rows[first])],
-            row=int(body.rows[first]),
-            count=int(body.lengths[first]),
-            width=width,
-        )
-
-
-def _may_have_shifted(body: Cells, width: int) -> Bools:
-    """Short rows among full ones, unless only the last cell can be the one that is absent."""
-    is_short = body.lengths < width
-    is_short[np.flatnonzero(~is_short)[-1] :] = False
-    one_short = np.flatnonzero(is_short & (body.lengths == width - 1))
-    if len(one_short):
-        lasts = set(body.columns[width - 1].unique().to_pylist()) - {""}
-        is_number = body.numbers(width - 2).is_number
-        suits_last = is_among(body.columns[width - 2], lasts)
-        suits_last |= is_number & any(map(parse_number, lasts))
-        is_stray = ~is_number & body.filled[:, width - 2] & is_number[body.lengths >= width].all()
-        is_short[one_short] = (suits_last | is_stray)[one_short]
-    return is_short
