@@ -74,7 +74,7 @@ def _scene(data: dict[str, Any]) -> Scene:
     )
     chosen = tuple((_count(k), (_count(i), _count(j))) for k, (i, j) in data["run"]["chosen"])
     step = data["view"]["step"]
-    place = {"step": step if step == OPTIMUM else _count(step), "picked": None, "dragged": None}
+    place = {"step": OPTIMUM if step == OPTIMUM else _count(step), "picked": None, "dragged": None}
     run, view = Run(**data["run"] | {"chosen": chosen}), View(**data["view"] | place)
     return Scene(
         train, test, source, Model(**data["model"]), run, view, _origin(data.get("origin"))
