@@ -43,6 +43,11 @@ class Predictions:
     def values(self) -> NDArray[Any]:
         return np.asarray(self.added.iloc[:, 1])
 
+    @property
+    def scored(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The targets that were given, and the predictions for their rows."""
+        return self.truth.to_numpy(), self.values[self.truth.index]
+
     @cached_property
     def frame(self) -> pd.DataFrame:
         """What was added, and then the cells as they were typed."""

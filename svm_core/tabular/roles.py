@@ -75,7 +75,7 @@ def _is_called_an_id(table: Table, name: str) -> bool:
 def reasons_to_leave_out(table: Table, target: str, is_regression: bool) -> dict[str, Remark]:
     frame = table.frame
     labelled, reasons = frame[frame[target].notna()], {}
-    classes = _classes_of(labelled[target])
+    classes = None if is_regression else _classes_of(labelled[target])
     only_features = []
     for name in frame.columns.drop(target):
         column = labelled[name]
@@ -87,7 +87,7 @@ def reasons_to_leave_out(table: Table, target: str, is_regression: bool) -> dict
             reasons[name] = Remark("only names the rows")
             if is_numeric_dtype(column) and not _is_called_an_id(table, name):
                 only_features.append(name)  # Years, or x = 1, 2, 3, only look like row numbers.
-        elif _restates(frame, name, target, None if is_regression else classes):
+        elif _restates(frame, name, target, classes):
             reasons[name] = Remark("gives the target away")
             only_features.append(name)
     if len(reasons) == len(frame.columns) - 1:

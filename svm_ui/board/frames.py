@@ -11,6 +11,7 @@ from svm_core.estimators.probability import probability_of
 from svm_core.formats.source import excerpt
 from svm_core.readings import Case, Readings
 from svm_core.trace import TraceState
+from svm_ui import markup
 from svm_ui.board import narration, panels
 from svm_ui.board.notation import NOTATIONS
 from svm_ui.board.readouts import NO_READOUTS, readouts
@@ -35,11 +36,7 @@ def scene_flags(scene: Scene) -> list[str]:
         "many-classes": len(labels) > 2,
         "built-kernel": not scene.model.has_plain_kernel,
     }
-    return flags_on(flags) + [f"class{label}" for label in sorted(labels)]
-
-
-def flags_on(flags: dict[str, bool]) -> list[str]:
-    return [name for name, is_on in flags.items() if is_on]
+    return markup.flags(flags) + [f"class{label}" for label in sorted(labels)]
 
 
 def scene_text(scene: Scene) -> dict[str, str]:
@@ -132,7 +129,7 @@ class Frame:
             "text": text
             | scene_text(scene)
             | {"caption": panel["caption"], "strip": strip.caption},
-            "flags": scene_flags(scene) + flags_on(self._flags()) + panel["flags"],
+            "flags": scene_flags(scene) + markup.flags(self._flags()) + panel["flags"],
             "spots": {
                 "board": scene.points.X,
                 "strip": self._for_all(strip.spots),

@@ -138,5 +138,5 @@ class Playground(Board):
                 "embed": f"{page}#{scene_file.to_fragment(presenting)}",
             },
             "html": {"qr": classroom.qr_code(link if is_whole else page) if addresses else ""},
-            "flags": [name for name, is_on in flags.items() if is_on],
+            "flags": markup.flags(flags),
         }

@@ -3,8 +3,9 @@
 import numpy as np
 
 from svm_core.estimators.one_vs_one import count_votes
+from svm_ui import markup
 from svm_ui.board import narration
-from svm_ui.board.frames import flags_on, own_units, scene_flags, scene_text
+from svm_ui.board.frames import own_units, scene_flags, scene_text
 from svm_ui.board.solving import Solved
 from svm_ui.figures.board import on_board, point_size, points_figure
 from svm_ui.figures.confusion import confusion_figure
@@ -42,7 +43,7 @@ def votes_frame(scene: Scene, solved: Solved) -> Json:
         },
         "shading": votes.shading() if view.show_shading else None,
         "text": _text(scene, solved) | scene_text(scene),
-        "flags": scene_flags(scene) + flags_on(flags),
+        "flags": scene_flags(scene) + markup.flags(flags),
         "spots": {"board": points.X},
         "values": _values(points, solved, truth) | own_units(scene),
     }

@@ -125,7 +125,7 @@ def predict(bundle: Bundle, content: bytes, arguments: Namespace) -> None:
     if arguments.q:
         return
     print(f"Predicted {bundle.target} for {len(found.values)} rows.", *found.remarks, sep="\n")
-    truth, predicted = found.truth.to_numpy(), found.values[found.truth.index]
+    truth, predicted = found.scored
     if len(truth) and bundle.class_names:
         print(measures.accuracy_with_counts(truth, predicted))
     elif len(truth):

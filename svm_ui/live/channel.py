@@ -8,7 +8,7 @@ import base64
 import hashlib
 import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from threading import RLock
 from typing import Any, ClassVar, Generic, TypeVar
@@ -56,15 +56,10 @@ class Channel(Generic[AnyWidget]):
             if is_first and memento:
                 self.widget.restore(memento)
 
-    def desert_unless_answered_since(self, answers: int) -> None:
+    def run_unless_answered_since(self, answers: int, action: Callable[[], None]) -> None:
         with self.lock:
             if self.answers == answers:
-                self.widget.desert()
-
-    def drop_transfers_unless_answered_since(self, answers: int) -> None:
-        with self.lock:
-            if self.answers == answers:
-                self.widget.transfers.drop()
+                action()
 
     def _changed_parts(self, have: Mapping[str, str]) -> Iterator[str]:
         for name, value in self.widget.parts().items():

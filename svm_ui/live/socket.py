@@ -6,6 +6,7 @@ widget is mounted by Streamlit, and then talks to its Channel directly.
 
 from collections.abc import Callable
 from threading import Timer
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
@@ -36,15 +37,13 @@ async def _converse(socket: WebSocket) -> None:
             await socket.send_text(await run_in_threadpool(channel.answer, mail))
     except WebSocketDisconnect:
         if channel:
-            _later(GRACE_SECONDS, channel.desert_unless_answered_since, channel.answers)
+            _if_still_away(channel, GRACE_SECONDS, channel.widget.desert)
             if channel.widget.transfers.is_under_way:
-                _later(
-                    RESUME_SECONDS, channel.drop_transfers_unless_answered_since, channel.answers
-                )
+                _if_still_away(channel, RESUME_SECONDS, channel.widget.transfers.drop)
 
 
-def _later(seconds: float, action: Callable[[int], None], answers: int) -> None:
-    timer = Timer(seconds, action, [answers])
+def _if_still_away(channel: Channel[Any], seconds: float, action: Callable[[], None]) -> None:
+    timer = Timer(seconds, channel.run_unless_answered_since, [channel.answers, action])
     timer.daemon = True
     timer.start()
 

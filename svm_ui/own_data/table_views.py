@@ -182,7 +182,7 @@ def _cell(value: Any) -> str:
 
 
 def _score(found: Predictions) -> str:
-    truth, predicted = found.truth.to_numpy(), found.values[found.truth.index]
+    truth, predicted = found.scored
     if not len(truth):
         return ""
     if predicted.dtype.kind == "f":

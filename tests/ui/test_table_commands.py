@@ -18,8 +18,9 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy.testing import assert_allclose
 
-from svm_core import SVC, InputError, Question
+from svm_core import SVC, InputError, Question, read_table
 from svm_core.formats.bundle import bundle_bytes, read_bundle
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.tables.reader import load_table
@@ -29,6 +30,7 @@ from svm_core.tabular.problem import Problem
 from svm_ui.cli import main
 from tests.core.test_choice import blobs
 from tests.core.test_tables import workbook
+from tests.ui.test_your_data import HOMEWORK
 
 SAMPLES = Path(__file__).parents[1] / "data"
 AS_SHOWN = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true"
@@ -275,3 +277,19 @@ def test_a_model_of_each_version_predicts_a_table(version):
     bundle = read_bundle(SAMPLES / f"model-v{version}.zip")
     found = predicted(bundle, "colour;a;b\nB;0,1;0\ng;3,5;?\n")
     assert list(found.values) == ["no", "yes"]
+
+
+def test_the_commands_take_the_same_table(tmp_path, capsys):
+    (tmp_path / "水果.csv").write_bytes(HOMEWORK)
+    data, model, output = (str(tmp_path / name) for name in ("水果.csv", "model.zip", "out.csv"))
+    main(["train", "-c", "10", "-b", "1", data, model])
+    main(["predict", "-b", "1", data, model, output])
+    said, found = capsys.readouterr().out, read_table(output)
+    for words in ("Target: 类别", "Left out: 序号", "8 with no target", "/120)"):
+        assert words in said
+    assert (found["→ 类别"] == found["类别"]).sum() > 110
+    assert_allclose(found.filter(like="P(").sum(axis=1), 1)
+    main(["train", "--target", "质量", "-v", "3", data])
+    assert "Mean squared error" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="no column called “x”"):
+        main(["train", "--target", "x", data])

@@ -1,4 +1,4 @@
-"""The Your data page's Python half, and the same tables through the commands."""
+"""The Your data page's Python half."""
 
 import io
 from base64 import b64encode
@@ -13,14 +13,12 @@ from sklearn.decomposition import PCA
 from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import StandardScaler
 
-from svm_core import read_table
 from svm_core.formats.bundle import read_bundle
 from svm_core.tabular import study as models
 from svm_core.tabular.examples import example
 from svm_core.tabular.study import KernelChoice
 from svm_ui import i18n
 from svm_ui.board.playground import Playground
-from svm_ui.cli import main
 from svm_ui.live.channel import encode
 from svm_ui.own_data.examples import CARDS
 from svm_ui.own_data.store import Store
@@ -266,22 +264,6 @@ def test_users_text_stays_text():
     send(page, "set", name="across", value=2)
     send(page, "playground")
     assert "<img" not in encode(driving.frame(Playground(page.take_handover()))["figures"])
-
-
-def test_the_commands_take_the_same_table(tmp_path, capsys):
-    (tmp_path / "水果.csv").write_bytes(HOMEWORK)
-    data, model, output = (str(tmp_path / name) for name in ("水果.csv", "model.zip", "out.csv"))
-    main(["train", "-c", "10", "-b", "1", data, model])
-    main(["predict", "-b", "1", data, model, output])
-    said, found = capsys.readouterr().out, read_table(output)
-    for words in ("Target: 类别", "Left out: 序号", "8 with no target", "/120)"):
-        assert words in said
-    assert (found["→ 类别"] == found["类别"]).sum() > 110
-    assert_allclose(found.filter(like="P(").sum(axis=1), 1)
-    main(["train", "--target", "质量", "-v", "3", data])
-    assert "Mean squared error" in capsys.readouterr().out
-    with pytest.raises(SystemExit, match="no column called “x”"):
-        main(["train", "--target", "x", data])
 
 
 def test_what_is_saved_and_what_predicts_is_the_model_on_show():

@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from svm_core.arrays import Bools, Floats, Ints
-from svm_core.formats.tables.cells import Cells, is_among
+from svm_core.formats.tables.cells import Cells, as_slice_if_possible, is_among
 
 LIKELY = 3
 """The weight from which a row is taken seriously as a total."""
@@ -40,8 +40,7 @@ class Arithmetic:
         columns = np.flatnonzero(self._is_number[row])
         if len(columns) > _MOST_COLUMNS:
             columns = columns[np.linspace(0, len(columns) - 1, _MOST_COLUMNS).astype(int)]
-        is_run = group[-1] - group[0] < len(group)
-        rows = slice(group[0], group[-1] + 1) if is_run else group  # A slice is much quicker.
+        rows = as_slice_if_possible(group)
         for k in columns:
             others = self._values[rows, k]
             yield float(self._values[row, k]), others[self._is_number[rows, k]]

@@ -72,14 +72,12 @@ class Cells:
         """These rows, whose positions must ascend."""
         if len(positions) == len(self):
             return self
-        is_run = len(positions) and positions[-1] - positions[0] < len(positions)
-        return self._at(slice(positions[0], positions[-1] + 1) if is_run else positions)
+        return self._at(as_slice_if_possible(positions))
 
     def upside_down(self) -> Self:
         return self._at(np.arange(len(self))[::-1])
 
     def _at(self, positions: Ints | slice) -> Self:
-        """A slice copies nothing."""
         is_slice = isinstance(positions, slice)
         columns = [one[positions] if is_slice else one.take(positions) for one in self.columns]
         return type(self)(
@@ -117,6 +115,12 @@ _SPACES = " \t\r\n\xa0\u3000\u200b\ufeff\0"
 def _trimmed(texts: pa.Array) -> pa.Array:
     may_have_spaces = bytes_of(texts).min(initial=127) <= ord(" ")
     return pc.utf8_trim(texts, _SPACES) if may_have_spaces else texts
+
+
+def as_slice_if_possible(ascending: Ints) -> Ints | slice:
+    """Indexing by a slice copies nothing."""
+    is_run = len(ascending) and ascending[-1] - ascending[0] < len(ascending)
+    return slice(ascending[0], ascending[-1] + 1) if is_run else ascending
 
 
 def is_among(texts: pa.Array, words: Iterable[str]) -> Bools:

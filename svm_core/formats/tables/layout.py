@@ -108,8 +108,10 @@ def _not_data(
     if header is None:
         return {"note": is_note}
     is_title = np.arange(count) < header
-    is_again, votes = evidence.copies_of(header), evidence.votes(header)
-    is_again &= votes.has_words and votes.unlike > votes.like  # Or its copies may be data.
+    is_again = evidence.copies_of(header)
+    if is_again.sum() > 1:
+        votes = evidence.votes(header)
+        is_again &= votes.has_words and votes.unlike > votes.like  # Or its copies may be data.
     return {"title": is_title, "header": is_again, "note": is_note}
 
 

@@ -75,9 +75,14 @@ class Numbers(NamedTuple):
     unit: str = ""
     has_unit: Bools | np.bool_ = np.False_
 
+    def _starting_with(self, decimal: str | None) -> tuple[Floats, Floats]:
+        if decimal == ",":
+            return self.with_comma, self.with_point
+        return self.with_point, self.with_comma
+
     def values(self, decimal: str | None) -> Floats:
         """The mark decides only the cells that can be read both ways."""
-        first, second = self[1::-1] if decimal == "," else self[:2]
+        first, second = self._starting_with(decimal)
         return np.where(np.isnan(first), second, first)
 
     @property
@@ -86,7 +91,7 @@ class Numbers(NamedTuple):
 
     def proves(self, decimal: str) -> Bools:
         """The cells that are numbers only with this mark."""
-        own, other = self[1::-1] if decimal == "," else self[:2]
+        own, other = self._starting_with(decimal)
         return np.isnan(other) & ~np.isnan(own)
 
     @property
@@ -107,7 +112,7 @@ def parse_numbers(texts: pa.Array, stored: Bools, unit: str | None = None) -> Nu
 
 
 def _parse_quickly(texts: pa.Array, unit: str | None) -> Numbers | None:
-    """Arrow reads digits with one mark fifty times faster. It serves if most cells are such."""
+    """Arrow reads digits with one mark far faster. It serves if most cells are such."""
     has_commas = pc.any(pc.match_substring(texts[:_PROBE], ",")).as_py()
     marked = texts
     if has_commas:

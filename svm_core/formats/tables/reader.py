@@ -12,7 +12,7 @@ import pandas as pd
 from svm_core.arrays import Ints
 from svm_core.errors import Checkpoint, InputError, LeftOutWarning, Remark
 from svm_core.formats import file_types
-from svm_core.formats.source import ENCODINGS, UNICODE, Source, decode, listed, read_bytes
+from svm_core.formats.source import ENCODINGS, UNICODE, Source, decode, excerpt, listed, read_bytes
 from svm_core.formats.tables import binary, delimited, named_columns
 from svm_core.formats.tables.cells import Cells
 from svm_core.formats.tables.columns import Reading, decimal_of, read_columns
@@ -164,7 +164,7 @@ def require_columns(names: Sequence[str], wanted: Sequence[str]) -> None:
         if name not in names:
             raise InputError(
                 "There is no column called “{name}”. The columns are: {names}.",
-                name=listed([name]),
+                name=excerpt(name),
                 names=listed(names, 30),
             )
 
