@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from svm_ui import shell, visitor
-from svm_ui.i18n import _
-from svm_ui.live.socket import ROUTES
+from svm_lab.hosts.streamlit import shell, visitor
+from svm_lab.hosts.streamlit.routes import ROUTES
+from svm_lab.runtime.i18n import _
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ from benchmarks.table import saved, table
 from benchmarks.timing import best_seconds
 from svm_core.formats.libsvm_data import data_text, read_data
 
-SVM_LAB = [sys.executable, "-c", "from svm_ui.cli import main; main()"]
+SVM_LAB = [sys.executable, "-c", "from svm_lab.cli.main import main; main()"]
 
 
 def report(name: str, ours: float, theirs: float) -> None:

@@ -15,7 +15,7 @@ import psutil
 from benchmarks.browser import ROOT, serving, streamlit_run
 from benchmarks.classroom import Client, visiting
 from benchmarks.table import saved
-from svm_ui.live.socket import GRACE_SECONDS
+from svm_lab.hosts.streamlit.routes import GRACE_SECONDS
 
 TABS, COSTLY_VISITORS = 32, 4
 

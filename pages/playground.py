@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from svm_ui.board.table import point_table
-from svm_ui.i18n import _
-from svm_ui.live.mount import mount
-from svm_ui.visitor import playground
+from svm_lab.hosts.streamlit.mount import mount
+from svm_lab.hosts.streamlit.point_table import point_table
+from svm_lab.hosts.streamlit.visitor import playground
+from svm_lab.runtime.i18n import _
 
 channel = playground()
 top = st.container()

@@ -1,0 +1,1 @@
+"""The `svm-lab` command."""

@@ -1,0 +1,1 @@
+"""Parts that several features use: the board, the ROC panel and the search panel."""

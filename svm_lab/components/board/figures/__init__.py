@@ -1,0 +1,1 @@
+"""The board's figures, as plain dicts in Plotly's format."""

@@ -1,0 +1,32 @@
+"""The student as the selection rule: two clicks choose the next step's pair."""
+
+from svm_core import InputError
+from svm_lab.components.board import solving
+from svm_lab.components.board.scene import Scene
+
+
+def pick(scene: Scene, row: int) -> Scene:
+    solved = solving.solve(scene.points, scene.model, scene.wants_probability)
+    fit = None if isinstance(solved, InputError) else solved.fit_for(scene.run.versus)
+    if fit is None:
+        return scene
+    if row not in fit.rows:
+        raise InputError("That point's class takes no part in this pair's SVM.")
+    first = scene.view.picked
+    if first is None or first == row:
+        return scene.with_view(picked=row if first is None else None)
+    steered = scene.with_pair(*_variables(scene, fit, first, row))
+    solving.trace_of(steered, fit)  # If the pair is not allowed, this refuses it before it is kept.
+    return steered
+
+
+def _variables(scene: Scene, fit: solving.Fit, i: int, j: int) -> tuple[int, int]:
+    """In regression a point has two: take the one in use, or else the one on its side of f."""
+    if scene.model.task != "regress":
+        return i, j
+    trace, count = solving.trace_of(scene, fit), len(scene.points)
+    readings = fit.readings_at(trace[min(max(scene.view.step, 0), len(trace) - 1)])
+    is_starred = [(readings.coef[row] or readings.margins[row]) < 0 for row in (i, j)]
+    if scene.model.use_nu:
+        is_starred[1] = is_starred[0]
+    return i + count * bool(is_starred[0]), j + count * bool(is_starred[1])

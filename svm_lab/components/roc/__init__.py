@@ -1,0 +1,1 @@
+"""The ROC panel: a threshold to drag, and all that depends on it."""

@@ -1,0 +1,1 @@
+"""The search panel: a grid search's progress and its heat maps."""

@@ -1,0 +1,1 @@
+"""The chess page: the whole krkopt experiment, live."""

@@ -1,0 +1,106 @@
+"""The chessboard on which the student places the pieces."""
+
+from dataclasses import dataclass
+
+from svm_core import InputError
+from svm_core.chess.endgame import DRAW, Fault, Position, fault, square_name
+from svm_core.chess.experiment import Outcome, draws_by_rule
+from svm_core.chess.krkopt import krkopt
+from svm_lab.components.figures.parts import Json
+from svm_lab.runtime.i18n import _
+from svm_lab.runtime.numerals import DASH, number
+
+OPENING = Position(white_king=17, rook=45, black_king=52)  # c2, f6, g5: the rook hangs.
+
+
+@dataclass
+class Explorer:
+    position: Position = OPENING
+    in_hand: int = 2
+    """The piece that the next click on an empty square moves."""
+    _before_drag: Position = OPENING
+    _mistake: int | None = None
+
+    def touch(self, square: int) -> None:
+        if square in self.position:
+            self.in_hand = self.position.index(square)
+        else:
+            self.drop(square)
+        self._before_drag = self.position
+
+    def drop(self, square: int) -> None:
+        moved = self.position._replace(**{Position._fields[self.in_hand]: square % 64})
+        if fault(moved) is Fault.SHARED_SQUARE:
+            self.position = self._before_drag
+            raise InputError("Two pieces cannot share a square.")
+        self.position, self._mistake = moved, None
+
+    def browse(self, outcome: Outcome, step: int) -> None:
+        if count := len(outcome.mistakes):
+            first = 0 if step > 0 else -1
+            self._mistake = (first if self._mistake is None else self._mistake + step) % count
+            row = outcome.mistakes[self._mistake]
+            self.position = Position(*krkopt().positions[row].tolist())
+
+    def forget_mistakes(self) -> None:
+        self._mistake = None
+
+    def display(self, outcome: Outcome | None) -> Json:
+        text = {"mistakes": self._mistakes(outcome)} if outcome else {}
+        if fault(self.position):
+            reason = _(
+                "The kings cannot stand side by side: each would be in check from the other. "
+                "No such position is in the data."
+            )
+            text |= {"truth": _("Illegal"), "why": reason, "verdict": DASH}
+        else:
+            row = krkopt().row_of(self.position)
+            text |= _truth(row) | _verdict(row, outcome) | {"row": self._row(row, outcome)}
+        return {"pieces": self.position, "inHand": self.in_hand, "text": text}
+
+    def _mistakes(self, outcome: Outcome) -> str:
+        count = format(len(outcome.mistakes), ",")
+        if self._mistake is None:
+            return _("Mistakes on the test rows: {count}", count=count)
+        return _("Mistake {number} of {count}, worst first", number=self._mistake + 1, count=count)
+
+    def _row(self, row: int, outcome: Outcome | None) -> str:
+        stored = krkopt().positions[row].tolist()
+        king, rook, enemy = map(square_name, stored)
+        where = _("This is row {row} of the data.", row=format(row + 1, ","))
+        if stored != list(self.position):
+            where = _(
+                "Reflected to put White's king in the marked triangle, this is row {row} of the "
+                "data: king {king}, rook {rook}, Black's king {enemy}.",
+                row=format(row + 1, ","),
+                king=king,
+                rook=rook,
+                enemy=enemy,
+            )
+        if outcome is None:
+            return where
+        if row in outcome.split.train:
+            return _("{where} It was a training row.", where=where)
+        return _("{where} It is a test row, which the model never saw.", where=where)
+
+
+def _truth(row: int) -> dict[str, str]:
+    depth = int(krkopt().depths[row])
+    if depth != DRAW:
+        why = _("Mate in {count}.", count=depth) if depth else _("Checkmate.")
+        return {"truth": _("White wins"), "why": why}
+    why = _("Black takes the rook.") if draws_by_rule()[row] else _("Stalemate: Black has no move.")
+    return {"truth": _("Draw"), "why": why}
+
+
+def _verdict(row: int, outcome: Outcome | None) -> dict[str, str]:
+    if outcome is None:
+        return {"verdict": DASH, "score": _("Run the search to get a model.")}
+    score = float(outcome.scores[row])
+    is_right = (score >= 0) == (krkopt().y[row] > 0)
+    return {
+        "verdict": _("Draw") if score >= 0 else _("White wins"),
+        "score": _("f(x) = {score}: right.", score=number(score))
+        if is_right
+        else _("f(x) = {score}: wrong.", score=number(score)),
+    }

@@ -1,0 +1,1 @@
+"""The Playground: draw points, and watch SMO fit them."""

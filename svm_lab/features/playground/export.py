@@ -1,0 +1,144 @@
+"""Take it with you: the scene as a scikit-learn script, and as an svm-train command with data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from svm_core.formats.libsvm_data import data_text
+from svm_core.formats.libsvm_model import LibsvmModel
+from svm_core.formats.libsvm_model_file import model_text
+from svm_core.formats.libsvm_options import FLAGS, KERNEL_FLAGS, options_of
+from svm_lab.components.board import solving
+from svm_lab.components.board.kernel_recipe import kernel_of, kernel_source
+from svm_lab.components.board.scene import Scene
+from svm_lab.components.figures.parts import round_up
+from svm_lab.runtime.i18n import _
+
+DATA_NAME = "points.txt"
+
+_SCRIPT = """\
+import numpy as np
+{imports}from sklearn.svm import {machine}
+{kernel}
+model = {machine}({arguments})
+
+points = np.array([
+{points}
+])
+{unpack}
+
+model.fit({data})
+print("Support vectors:", len(model.support_))
+print({report})
+{calibration}"""
+
+_CALIBRATION = """
+# CalibratedClassifierCV needs classes with weights to be numbered from 0.
+codes = np.searchsorted(model.classes_, y)
+twin = {machine}(**model.get_params() | {{"class_weight": dict(enumerate(model.class_weight_))}})
+calibrated = CalibratedClassifierCV(twin, method="sigmoid", cv={folds}, ensemble=False)
+calibrated.fit(X, codes)
+print("Probabilities of the first rows:", calibrated.predict_proba(X[:3]))
+"""
+
+# By task: how to unpack the points, what `fit` takes, and what to report.
+_USES = {
+    "classify": ("X, y = points[:, :2], points[:, 2]", "X, y", '"Accuracy:", model.score(X, y)'),
+    "regress": (
+        "X, y = points[:, :1], points[:, 1]",
+        "X, y",
+        '"Mean squared error:", np.mean((y - model.predict(X)) ** 2)',
+    ),
+    "novelty": ("X = points", "X", '"Share outside:", np.mean(model.predict(X) < 0)'),
+}
+
+
+@dataclass
+class Export:
+    scene: Scene
+
+    @cached_property
+    def solved(self) -> solving.Solved:
+        scene = self.scene
+        return solving.required(solving.solve(scene.points, scene.model, scene.wants_probability))
+
+    @cached_property
+    def _estimator(self) -> Any:
+        """The board's, with the C and the tolerance that the other libraries need for its model."""
+        model, fits = self.scene.model, self.solved.fits
+        C = model.bound * min(fit.bound_share for fit in fits)
+        if np.isinf(C):  # Any C above every α gives the hard margin.
+            C = round_up(10 * max(fit.readings.alpha.max() for fit in fits))
+        tol = float(f"{min(fit.readings.tol for fit in fits):.0e}")
+        kernel = model.kernel if model.has_plain_kernel else "precomputed"
+        changes = {"C": C, "tol": tol, "kernel": kernel, "probability": self._has_probability}
+        return solving.estimator_of(self.scene.points, model, **changes)
+
+    @property
+    def _has_probability(self) -> bool:
+        return self.scene.wants_probability
+
+    def script(self) -> str:
+        scene, model = self.scene, self.scene.model
+        unpack, data, report = _USES[model.task]
+        cells = [f"{list(row[: 2 + (model.task == 'classify')])}," for row in scene.points.rows]
+        arguments = self._arguments()
+        folds = min(5, *(int((scene.points.y == label).sum()) for label in scene.points.labels))
+        calibrates = self._has_probability and folds >= 2
+        calibration = _CALIBRATION.format(folds=folds, machine=model.machine.__name__)
+        return _SCRIPT.format(
+            imports="from sklearn.calibration import CalibratedClassifierCV\n"
+            if calibrates
+            else "",
+            machine=model.machine.__name__,
+            points="\n".join("    " + " ".join(cells[k : k + 2]) for k in range(0, len(cells), 2)),
+            unpack=unpack,
+            kernel="" if model.has_plain_kernel else f"\n\n{kernel_source(model)}\n\n",
+            arguments=", ".join(arguments),
+            data=data,
+            report=report,
+            calibration=calibration if calibrates else "",
+        )
+
+    def _arguments(self) -> list[str]:
+        params, model = self._estimator.get_params(), self.scene.model
+        flags = ("-c", "-n", "-p", *KERNEL_FLAGS.get(params["kernel"], ()), "-e")
+        names = [FLAGS[flag].parameter for flag in flags]
+        if set((params.get("class_weight") or {}).values()) - {1}:
+            names.append("class_weight")
+        kernel = f'kernel="{model.kernel}"' if model.has_plain_kernel else "kernel=kernel"
+        return [kernel, *(f"{name}={params[name]}" for name in names if name in params)]
+
+    def command(self) -> str:
+        return " ".join(["svm-train", *options_of(self._estimator), DATA_NAME])
+
+    def data(self) -> str:
+        model = self.scene.model
+        X, y = solving.data_of(self.scene.points, model)
+        if len(self.solved.fits) > 1:  # LIBSVM gives a tied vote to the class that it met first.
+            X, y = X[np.argsort(y, kind="stable")], np.sort(y)
+        if model.has_plain_kernel:
+            return data_text(X, y)
+        table = np.column_stack((np.arange(len(X)) + 1, kernel_of(model)(X, X)))
+        return data_text(table, y, first_index=0)
+
+    def model(self) -> str:
+        return model_text(LibsvmModel.of(self.solved.estimator))
+
+    def note(self) -> str:
+        model, fits = self.scene.model, self.solved.fits
+        notes = {
+            _("They may count points on the boundary as outside."): model.task == "novelty",
+            _("Any C above every α gives the hard margin."): np.isinf(model.bound),
+            _("Both libraries divide f and α by ρ."): fits[0].readings.level != 1
+            and model.task == "classify",
+            _("With this indefinite kernel they may end at another local optimum."): any(
+                fit.is_indefinite for fit in fits
+            ),
+            _("Their probabilities differ a little, since each draws its own folds."): (
+                self._has_probability
+            ),
+        }
+        return " ".join(note for note, applies in notes.items() if applies)

@@ -1,0 +1,1 @@
+export { connect } from "../../components/board/board.js";

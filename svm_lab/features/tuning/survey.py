@@ -1,0 +1,116 @@
+"""Fit and cross-validate a scene's points over a grid of C and γ, and name what each cell does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
+
+from svm_core import InputError, grid_search
+from svm_core.arrays import Floats, Ints
+from svm_core.errors import checkpoint_for
+from svm_core.search.grid import Grid
+from svm_lab.components.board import solving
+from svm_lab.components.board.parameters import CLASS_NAMES
+from svm_lab.components.board.scene import Model, Points
+
+LOG2_C = np.arange(-3.0, 10, 2)
+LOG2_GAMMA = np.arange(-7.0, 6, 2)
+FOLDS = 5
+GOOD_WITHIN = 0.03
+"""Of the best cross-validated score. Smaller differences are mostly the luck of the folds."""
+
+
+class Verdict(IntEnum):
+    UNDER = 0
+    GOOD = 1
+    OVER = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Scores are accuracy, or R² for regression. Tables are [C, γ]."""
+
+    cv: Grid
+    train: Floats
+    support: Ints
+    solved: list[list[solving.Solved]]
+    folds: int
+
+    @cached_property
+    def verdicts(self) -> Ints:
+        """A poor cell trails the best in two ways, and the larger one names it.
+
+        It fits its own points less well, or it loses more between those and held-out ones.
+        """
+        cv, gap = self.cv.scores, self.train - self.cv.scores
+        best = self.best_cell
+        is_over = gap - gap[best] > self.train[best] - self.train
+        poor = np.where(is_over, Verdict.OVER, Verdict.UNDER)
+        return np.where(cv >= cv[best] - GOOD_WITHIN, Verdict.GOOD, poor)
+
+    @property
+    def best_cell(self) -> tuple[int, int]:
+        cv, best = self.cv, self.cv.best
+        return cv.log2_C.tolist().index(best.log2_C), cv.log2_gamma.tolist().index(best.log2_gamma)
+
+
+def plain_model(model: Model, **changes: Any) -> Model:
+    """With a C to tune, and one named kernel."""
+    plain: dict[str, Any] = {"use_nu": False, "hard_margin": False, "blend": "none", "stretch": 1}
+    return replace(model, **plain | changes)
+
+
+def survey(
+    points: Points, model: Model, log2_C: Floats, log2_gamma: Floats, cancel: Callable[[], bool]
+) -> Survey:
+    X, y = solving.data_of(points, model)
+    folds = _splitter(points, model)
+    estimator = solving.estimator_of(points, model, tol=1e-3, max_iter=-1)
+    cv = grid_search(estimator, X, y, log2_C, log2_gamma, folds, cancel=cancel, memory_mb=100)
+    if model.task == "regress":
+        cv = replace(cv, scores=1 + cv.scores / y.var())
+    solved = [
+        [_solved(points, replace(model, C=2**C, gamma=2**gamma), cancel) for gamma in log2_gamma]
+        for C in log2_C
+    ]
+    train = np.array(
+        [[_score(one.estimator.predict(X), y, model) for one in row] for row in solved]
+    )
+    support = np.array([[len(one.estimator.support_) for one in row] for row in solved])
+    return Survey(cv, train, support, solved, folds.get_n_splits() // folds.n_repeats)
+
+
+def _solved(points: Points, model: Model, cancel: Callable[[], bool]) -> solving.Solved:
+    checkpoint_for(cancel)()
+    return solving.required(solving.solve_afresh(points, model))
+
+
+def _score(predicted: Floats, y: Floats, model: Model) -> float:
+    if model.task == "regress":
+        return float(1 - np.mean((predicted - y) ** 2) / y.var())
+    return float(np.mean(predicted == y))
+
+
+def _splitter(points: Points, model: Model) -> Any:
+    repeats = 3 if len(points) <= 120 else 1  # With few points, one shuffle is mostly luck.
+    if model.task == "novelty":
+        raise InputError(
+            "Novelty has no C, and no labels to score. Choose another task in the Playground."
+        )
+    if model.task == "regress":
+        if len(points) < FOLDS or np.ptp(points.X[:, 1]) == 0:
+            raise InputError("Draw at least five points of different heights in the Playground.")
+        return RepeatedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=0)
+    labels = points.labels if len(points.labels) > 1 else [-1, 1]
+    count, label = min((int((points.y == label).sum()), label) for label in labels)
+    if count < 2:
+        raise InputError(
+            "Cross-validation needs two points of each class. Add some of class {label} in the "
+            "Playground.",
+            label=CLASS_NAMES[label],
+        )
+    return RepeatedStratifiedKFold(n_splits=min(FOLDS, count), n_repeats=repeats, random_state=0)

@@ -1,0 +1,234 @@
+"""What the page shows of models: the kernels side by side, the search, and the test."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from svm_core.formats.bundle import Bundle
+from svm_core.search.grid import Grid
+from svm_core.search.refine import cell_count, finished_count
+from svm_core.tabular import study as models
+from svm_core.tabular.problem import Problem
+from svm_core.tabular.study import KernelChoice, Trial
+from svm_lab.components.board.parameters import PARAMETERS
+from svm_lab.components.figures.confusion import confusion_figure
+from svm_lab.components.figures.parts import Json
+from svm_lab.components.roc.panel import RocPanel
+from svm_lab.components.search.heat_map import heat_map
+from svm_lab.features.your_data.residuals import against_truth, residuals
+from svm_lab.features.your_data.session import Session
+from svm_lab.features.your_data.tasks import COMPARE, Task
+from svm_lab.features.your_data.workspace import Study
+from svm_lab.runtime import markup
+from svm_lab.runtime.i18n import _, explain
+from svm_lab.runtime.numerals import DASH, number, percent
+
+_KERNELS = PARAMETERS["kernel"].choices
+
+
+def key_of(kernel: KernelChoice) -> str:
+    """The value of its radio button."""
+    return f"poly-{kernel.degree}" if kernel.name == "poly" else kernel.name
+
+
+def kernels_of(study: Study) -> dict[str, KernelChoice]:
+    return {key_of(kernel): kernel for kernel in sorted({*study.untuned, study.kernel})}
+
+
+def _name(kernel: KernelChoice) -> str:
+    if kernel.name == "poly":
+        return _("Polynomial, degree {degree}", degree=kernel.degree)
+    return _(_KERNELS.get(kernel.name, kernel.name))
+
+
+def _settings(kernel: str, C: float | None, gamma: float) -> str:
+    parts = [f"C = {number(C)}"] * (C is not None) + [f"γ = {number(gamma)}"] * (kernel != "linear")
+    return ", ".join(parts)
+
+
+def _describe(kernel: KernelChoice, C: float | None, gamma: float, support: int) -> str:
+    settings = ", ".join(filter(None, [_name(kernel), _settings(kernel.name, C, gamma)]))
+    return _(
+        "{model}, with {support} support vectors.", model=settings, support=format(support, ",")
+    )
+
+
+def describe_trial(trial: Trial) -> str:
+    model = trial.model
+    kernel = KernelChoice(model.kernel, model.degree)
+    return _describe(kernel, model.C, model.gamma_, len(model.support_))
+
+
+def describe_saved(bundle: Bundle) -> str:
+    own, C = bundle.model.kernel, bundle.notes.get("C")
+    kernel = KernelChoice(own["kernel"], own["degree"])
+    return _describe(
+        kernel, C if isinstance(C, float) else None, own["gamma"], len(bundle.model.coef)
+    )
+
+
+def _score(value: float | None, problem: Problem) -> str:
+    if problem.choice.is_regression:
+        return number(None if value is None else round(value, 3))
+    return percent(value)
+
+
+def _trouble(session: Session, *tasks: Task) -> str:
+    failures = session.tasks.failures
+    return " ".join(explain(failures[task].error) for task in tasks if task in failures)
+
+
+def comparison(session: Session) -> Json:
+    workspace, study = session.workspace, session.workspace.study
+    if workspace.choice is None:
+        return {}
+    text = {"trouble": _trouble(session, COMPARE)}
+    if study is None:
+        is_working = COMPARE in session.tasks.running
+        state = "working" if is_working else "" if text["trouble"] else "stopped"
+        return {"text": text | {"working": _comparing(session)}, "flags": ["table", state]}
+    problem, is_regression = study.problem, study.problem.choice.is_regression
+    cv, test = models.baseline(problem)
+    baseline = {
+        "label": _("Always the mean") if is_regression else _("Always the largest class"),
+        "bar": cv,
+        "untuned": [_score(cv, problem), _score(test, problem), DASH],
+    }
+    text["method"] = _(
+        "{measure}, at C = 1 and γ = {gamma} until a kernel is tuned. The polynomial has "
+        "coef0 = 1. Choose by the cross-validated score, which never saw the test rows.",
+        measure="R²" if is_regression else _("Accuracy"),
+        gamma=number(models.usual_gamma(problem)),
+    )
+    other = _("Unstandardised") if problem.choice.standardise else _("Standardised")
+    html = markup.render(
+        "features/your_data/comparison.html",
+        rows=[
+            *(_kernel_row(session, study, kernel) for kernel in kernels_of(study).values()),
+            baseline,
+        ],
+        other=other * bool(workspace.other_study),
+        is_tuned=any(tuning.best for tuning in study.tunings.values()),
+    )
+    return {"text": text, "html": {"kernels": html}, "flags": ["table", "ready"]}
+
+
+def _comparing(session: Session) -> str:
+    errand = session.tasks.running.get(COMPARE)
+    if errand is None:
+        return ""
+    if errand.is_queued:
+        return _("Waiting for other visitors' tables…")
+    return _("Training and testing: {count} of 4 kernels done…", count=errand.progress or 0)
+
+
+def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[str, Any]:
+    problem, trial = study.problem, study.untuned.get(kernel)
+    row: dict[str, Any] = {"kernel": key_of(kernel), "label": _name(kernel), "bar": 0}
+    other_study = session.workspace.other_study
+    other = other_study.untuned.get(kernel) if other_study else None
+    row["other"] = _score(other.cv_score if isinstance(other, Trial) else None, problem)
+    if isinstance(trial, Trial):
+        row["bar"] = max(trial.cv_score, 0)
+        row["untuned"] = [*_scores(trial), format(len(trial.model.support_), ",")]
+        if not trial.model.converged_:
+            row["caution"] = _("The solver stopped short of the optimum.")
+    else:
+        row["untuned"] = ["…" if Task("try", kernel) in session.tasks.running else DASH] * 3
+        row["caution"] = explain(trial) if trial else _trouble(session, Task("try", kernel))
+    if study.tuning_of(kernel).best and (best := study.best_of(kernel)):
+        row["tuned"] = [*_scores(best), _settings(kernel.name, best.model.C, best.model.gamma_)]
+        row["tuned_bar"] = max(best.cv_score, 0)
+    return row
+
+
+def _scores(trial: Trial) -> list[str]:
+    return [_score(value, trial.problem) for value in (trial.cv_score, trial.test_score)]
+
+
+def maps(session: Session, study: Study) -> Sequence[Grid]:
+    """Before any cell is solved, the first grid, empty."""
+    search = session.tasks.running.get(Task("tune", study.kernel))
+    grids = search.progress if search else study.tuning.grids
+    return grids or [models.first_grid(study.problem, study.kernel)]
+
+
+def search(session: Session) -> Json:
+    study = session.workspace.study
+    if study is None or session.workspace.shows_saved:
+        return {"figures": {}, "progress": 0}
+    grids, tuning, kernel = maps(session, study), study.tuning, study.kernel
+    finished, total = finished_count(grids), cell_count(2, grids[0])
+    own = None
+    if tuning.clicked:
+        own = math.log2(tuning.clicked.model.gamma_), math.log2(tuning.clicked.model.C)
+    is_r2 = study.problem.choice.is_regression
+    figures = {f"round-{k}": heat_map(grid, own, is_r2) for k, grid in enumerate(grids, start=1)}
+    trouble = _trouble(session, Task("tune", kernel), Task("fit", kernel))
+    text = {
+        "status": trouble or _status(session, study, finished, total),
+        "heading": _("Tune C") if kernel.name == "linear" else _("Tune C and γ"),
+        "kernel": _name(kernel),
+        "button": _("Back to the best model") if tuning.best else _("Tune this kernel"),
+        "measure": _("The numbers are R².") if is_r2 else _("Accuracy is in percent."),
+    }
+    is_running = any(Task(kind, kernel) in session.tasks.running for kind in ("tune", "fit"))
+    flags = {"to-tune": tuning.clicked or not tuning.best, "running": is_running}
+    return {
+        "figures": figures,
+        "text": text,
+        "flags": ["ready", *figures, *markup.flags(flags)],
+        "progress": finished / total,
+    }
+
+
+def _status(session: Session, study: Study, finished: int, total: int) -> str:
+    running = session.tasks.running
+    if search := running.get(Task("tune", study.kernel)):
+        if search.is_queued:
+            return _("Waiting for other searches to finish…")
+        return _("Solved {count} of {total} cells…", count=finished, total=total)
+    if Task("fit", study.kernel) in running:
+        return _("Training and testing…")
+    if not study.tuning.best:
+        return _("Cancelled after {count} cells.", count=finished) if finished else ""
+    score = _score(study.tuning.best.cv_score, study.problem)
+    best = _("The best of {total} cells scores {score}.", total=total, score=score)
+    if study.best_of(study.kernel) is study.tuning.best:
+        return best
+    return " ".join([best, _("The untuned model scores higher, so that one is kept.")])
+
+
+def result(session: Session, panel: RocPanel | None) -> Json:
+    trial = session.workspace.model
+    if not isinstance(trial, Trial):
+        return {"figures": {}}
+    model, names = trial.model, trial.problem.class_names
+    text = {
+        "model": describe_trial(trial),
+        "caution": "" if model.converged_ else _("The solver stopped short of the optimum."),
+        "cv": _score(trial.cv_score, trial.problem),
+        "test": _score(trial.test_score, trial.problem),
+    }
+    if not names:
+        errors = trial.truth - trial.predicted
+        text |= {
+            "rmse": number(float(np.mean(errors**2)) ** 0.5),
+            "mae": number(float(np.abs(errors).mean())),
+        }
+        figures = {
+            "fit": against_truth(trial.truth, trial.predicted),
+            "residuals": residuals(trial.truth, trial.predicted),
+        }
+        return {"text": text, "figures": figures, "flags": ["ready", "regress"]}
+    truth, predicted = (model.classes_.searchsorted(y) for y in (trial.truth, trial.predicted))
+    if panel:
+        text |= {"auc": format(panel.curve.auc, ".4f"), "eer": percent(panel.curve.eer, 2)}
+    return {
+        "text": text,
+        "html": {"classes": markup.options(names.values())},
+        "figures": {"confusion": confusion_figure(truth, predicted, list(names.values()))},
+        "flags": ["ready", "classify", "curve" if panel else "no-curve"],
+    }

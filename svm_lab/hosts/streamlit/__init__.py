@@ -1,0 +1,1 @@
+"""Runs the widgets as the pages of a Streamlit app."""

@@ -1,0 +1,1 @@
+"""What every widget needs, wherever it runs. It knows no SVM and no host."""

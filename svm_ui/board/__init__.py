@@ -1,1 +1,0 @@
-"""The interactive board. Its browser half is web/board."""

@@ -1,1 +1,0 @@
-"""The chess page. Its browser half is web/chess."""

@@ -1,1 +1,0 @@
-"""One module for each form of `svm-lab`, imported only when it is asked for."""

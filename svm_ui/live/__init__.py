@@ -1,1 +1,0 @@
-"""One transport for every live widget. Its other half is web/live."""
