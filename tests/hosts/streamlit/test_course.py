@@ -3,7 +3,8 @@
 import re
 
 from playwright.sync_api import expect
-from tests.browser.test_playground import expect_board, pixel, text
+
+from tests.hosts.streamlit.test_playground import expect_board, pixel, text
 
 
 def drag(start, end):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from tests.browser.test_playground import BOARD, expect_board, pixel, text
+
+from tests.hosts.streamlit.test_playground import BOARD, expect_board, pixel, text
 
 
 def test_the_address_holds_the_drawing_and_adds_no_history(visit):

@@ -8,9 +8,9 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from tests.browser.test_playground import expect_board, pixel
 
 from benchmarks.browser import ROOT, free_port, serving, wait_for
+from tests.hosts.streamlit.test_playground import expect_board, pixel
 
 MAIN = "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}} http {{ {} }}"
 LOG = "log_format seats '$cookie_svm_seat $upstream_addr'; access_log seats.log seats;"

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from playwright.sync_api import expect
-from tests.browser.test_playground import expect_board, text
 
 from svm_core import read_table
 from svm_lab.runtime.transfers import PIECE_BYTES
 from tests.features.test_your_data import HOMEWORK, MISREAD, blobs
+from tests.hosts.streamlit.test_playground import expect_board, text
 
 
 def test_the_homework_and_its_privacy(visit):
