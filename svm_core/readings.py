@@ -137,6 +137,3 @@ class TubeReadings(Readings):
     @property
     def _clearances(self) -> Floats:
         return self.level - np.array([self.margins, -self.margins])
-
-    def squared_error(self, X: Floats, y: Floats) -> float:
-        return float(np.mean((y - self.f(X)) ** 2))

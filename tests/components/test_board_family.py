@@ -75,7 +75,7 @@ def test_an_exported_command_pastes_back(settings):
     send(board, "options", text="-s 3 -t 0 -c 7" if before.task == "regress" else "-t 0")
     send(board, "options", text=command)
     assert board.parts()["take"]["text"]["command"].split("-e")[0] == command.split("-e")[0]
-    assert (board.scene.model.machine, board.parts()["refusal"]) == (before.machine, None)
+    assert (board.scene.model.kind, board.parts()["refusal"]) == (before.kind, None)
 
 
 def test_pasted_options_are_explained_and_take_libsvms_defaults():

@@ -10,7 +10,7 @@ import numpy as np
 from svm_core import InputError, Trace
 from svm_core.datasets.plane import NAMES_BY_TASK
 from svm_lab.components.board import solving
-from svm_lab.components.board.figures.board import HALO_LIMIT
+from svm_lab.components.board.figures.boundary import HALO_LIMIT
 from svm_lab.components.board.frames import Frame, frame_without_model
 from svm_lab.components.board.history import History
 from svm_lab.components.board.parameters import CLASS_NAMES, PARAMETERS, WEIGHTS

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_core import InputError, NuSVC, Trace
+from svm_core import InputError, Trace
 from svm_core.arrays import Floats
 from svm_core.estimators.probability import probability_of
 from svm_core.formats.source import excerpt
@@ -14,15 +14,12 @@ from svm_core.trace import TraceState
 from svm_lab.components.board import narration, panels
 from svm_lab.components.board.figures.board import (
     highlight,
-    model_layers,
     on_board,
+    point_size,
     points_figure,
-    slack_is_a_length,
 )
-from svm_lab.components.board.figures.field import Field
+from svm_lab.components.board.figures.drawing import Drawing
 from svm_lab.components.board.figures.probability import sigmoid_figure
-from svm_lab.components.board.figures.tube import tube_layers
-from svm_lab.components.board.notation import NOTATIONS
 from svm_lab.components.board.parameters import CLASS_NAMES
 from svm_lab.components.board.readouts import NO_READOUTS, readouts
 from svm_lab.components.board.scene import OPTIMUM, Scene
@@ -92,13 +89,15 @@ class Frame:
         return self.fit.readings_at(self.state) if self.state else self.fit.readings
 
     @cached_property
-    def field(self) -> Field | None:
-        """Regression has a curve instead."""
-        return None if self.scene.model.task == "regress" else Field(self.readings)
+    def drawing(self) -> Drawing:
+        view, size = self.scene.view, point_size(len(self.scene.points))
+        overlays = view.show_shading, view.show_support, view.show_slack
+        draw = self.scene.model.kind.task.drawing
+        return draw(self.readings, self.fit.labels, self.sigmoid, size, *overlays)
 
     @property
     def is_flat(self) -> bool:
-        return bool(self.field and self.field.is_flat)
+        return self.drawing.is_flat
 
     @cached_property
     def sigmoid(self) -> Floats | None:
@@ -114,8 +113,8 @@ class Frame:
         return tuple(place % len(self.scene.points) for place in places)
 
     def to_json(self) -> Json:
-        scene, notation = self.scene, NOTATIONS[self.scene.model.machine]
-        strip = panels.strip(self.fit, self.readings, notation)
+        scene, notation = self.scene, self.scene.model.kind.notation
+        strip = panels.strip(self.fit, self.readings, scene.model.kind)
         if self.sigmoid is not None:
             figure, spots = sigmoid_figure(self.readings, self.sigmoid, self.fit.labels)
             strip = panels.Panel(figure, spots, narration.of_sigmoid(self.fit, scene))
@@ -161,18 +160,10 @@ class Frame:
         return spread
 
     def _layers(self) -> list[Json]:
-        scene, readings = self.scene, self.readings
-        if self.field is None:
-            layers = tube_layers(scene, readings)
-        else:
-            layers = model_layers(scene, readings, self.field, self.fit.labels, self.sigmoid)
-        return [*layers, highlight(scene.points, self.pair)]
+        return [*self.drawing.layers(), highlight(self.scene.points, self.pair)]
 
     def _shading(self) -> Json | None:
-        if self.field is None or not self.scene.view.show_shading:
-            return None
-        is_novelty = self.scene.model.task == "novelty"
-        return self.field.shading(None if is_novelty else self.fit.labels, self.sigmoid)
+        return self.drawing.shading() if self.scene.view.show_shading else None
 
     def _values(self) -> dict[str, Floats]:
         readings = self.readings
@@ -183,8 +174,7 @@ class Frame:
             "f": readings.scores,
             "case": (readings.cases + len(Case) * readings.violators).astype(float),
         }
-        if self.field is None:
-            values["alpha-star"] = readings.alpha[len(readings.y) :]
+        values |= self.scene.model.kind.task.constraint.extra_alphas(readings)
         if self.sigmoid is not None:
             values["p"] = probability_of(readings.scores / readings.unit, self.sigmoid)
         return values
@@ -207,23 +197,17 @@ class Frame:
         return {"story": story, "position": position, "caution": caution}
 
     def _flags(self) -> dict[str, bool]:
-        view, model, readings = self.scene.view, self.scene.model, self.readings
-        is_length = self.field is not None and slack_is_a_length(readings, self.field)
-        is_solved, has_sides = not readings.violators.any(), model.task == "classify"
+        view, readings = self.scene.view, self.readings
+        is_solved = not readings.violators.any()
         return {
-            "duel": True,
-            "boundary": self.field is not None,
-            "margins": has_sides and self.sigmoid is None,
-            "probability": self.sigmoid is not None,
-            "width": has_sides,
-            "rho": model.machine is NuSVC or model.task == "novelty",
+            "one-fit": True,
+            **self.drawing.line_flags(),
+            "rho": self.scene.model.kind.shows_rho,
             "indefinite": self.fit.is_indefinite,
             "linear": readings.w is not None,
             "curved": readings.w is None,
             "free-solved": view.show_support and is_solved,
             "free-moving": view.show_support and not is_solved,
             "at-C": view.show_support and bool(np.isfinite(readings.limits).any()),
-            "slack-length": view.show_slack and is_length and model.bound < np.inf,
-            "slack-area": view.show_slack and self.field is not None and not is_length,
-            "slack-tube": view.show_slack and self.field is None,
+            **(self.drawing.slack_flags() if view.show_slack else {}),
         }

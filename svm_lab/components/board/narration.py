@@ -1,10 +1,10 @@
 """What the board says, in words."""
 
-from svm_core import SVC, SVR, NuSVC, NuSVR, OneClassSVM, Trace
+from svm_core import Trace
 from svm_core.readings import Readings
 from svm_core.trace import PairStep, TraceState
 from svm_lab.components.board.gallery import GALLERY
-from svm_lab.components.board.notation import NOTATIONS, Notation
+from svm_lab.components.board.kinds import Notation
 from svm_lab.components.board.scene import Model, Scene
 from svm_lab.components.board.solving import Fit
 from svm_lab.runtime.i18n import N_, _
@@ -33,17 +33,10 @@ _KKT_CASES = (
     N_("Violates KKT: α = {C} needs {short}"),
 )
 
-_STARTS = {
-    SVC: N_("At the start every α is 0, so there is no boundary yet."),
-    NuSVC: N_("At the start, each class's first points are filled until its α's sum to νn/2."),
-    OneClassSVM: N_("At the start, the first points are filled until the α's sum to νn."),
-    SVR: N_("At the start every α and α* is 0, so f is flat."),
-    NuSVR: N_("At the start the first points' α and α* are filled alike, so f is flat."),
-}
-
 
 def kkt_cases(notation: Notation) -> list[str]:
-    return [_(case, **notation.conditions) for case in _KKT_CASES]
+    clear, on, short = notation.conditions
+    return [_(case, clear=clear, on=on, short=short, C=notation.limit) for case in _KKT_CASES]
 
 
 def name_of_variable(place: int, count: int) -> str:
@@ -51,12 +44,12 @@ def name_of_variable(place: int, count: int) -> str:
 
 
 def of_state(state: TraceState, scene: Scene) -> str:
-    machine, count = scene.model.machine, len(scene.points)
+    kind, count = scene.model.kind, len(scene.points)
     if state.pair is None or state.step is None:
         return _(
             "{start} Each step will change two α's to even out their errors, E = {error}.",
-            start=_(_STARTS[machine]),
-            error=NOTATIONS[machine].error,
+            start=_(kind.start),
+            error=kind.notation.error,
         )
     names = [name_of_variable(place, count) for place in state.pair]
     (i, j), step = state.pair, state.step
@@ -125,7 +118,7 @@ def of_optimum(fit: Fit, trace: Trace | None, model: Model) -> str:
         )
     if not fit.converged:
         return _("This is as far as the solver got. Press play to watch SMO try.")
-    if model.machine not in (SVC, SVR):
+    if "nu" in model.kind.settings:
         return _(
             "{verdict} ν = {nu} lies between the share of points with slack, {slack}, and the "
             "share of support vectors, {support}. Drag a point, or press play to watch SMO.",
@@ -164,10 +157,8 @@ def caution(model: Model, fit: Fit, readings: Readings, is_flat: bool) -> str:
         )
     if not fit.converged and readings is fit.readings:
         return _("The solver stopped short of the optimum. Lower C, γ or the degree.")
-    if is_flat and model.task == "novelty":
-        return _(
-            "There is no boundary: this kernel cannot part the points from its origin. Try RBF."
-        )
+    if is_flat and model.kind.task.flat_failure:
+        return _(model.kind.task.flat_failure)
     if is_flat and readings.alpha.any():
         return _(
             "There is no boundary: f(x) ≈ {b} all over the board.", b=number(round(readings.b, 2))

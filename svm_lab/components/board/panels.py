@@ -10,8 +10,8 @@ from svm_core.readings import Readings
 from svm_core.trace import TraceState
 from svm_lab.components.board.figures.points import alpha_bars, kkt_staircase, slack_strip
 from svm_lab.components.board.figures.steps import closing_gap, pair_box
+from svm_lab.components.board.kinds import Kind
 from svm_lab.components.board.narration import name_of_variable
-from svm_lab.components.board.notation import NOTATIONS, Notation
 from svm_lab.components.board.scene import Scene
 from svm_lab.components.board.solving import Fit
 from svm_lab.components.figures.parts import Json
@@ -26,31 +26,26 @@ class Panel(NamedTuple):
     caption: str
 
 
-def strip(fit: Fit, readings: Readings, notation: Notation) -> Panel:
-    caption = _("Each point’s {position}. Slack ξ is the way up to {level}.", **notation._asdict())
-    if notation.is_tube:
-        caption = _("Each point’s y − f. Slack is the way back to ±ε.")
-    return Panel(*slack_strip(readings, fit.labels), caption)
+def strip(fit: Fit, readings: Readings, kind: Kind) -> Panel:
+    constraint = kind.task.constraint
+    caption = _(constraint.strip_caption, **kind.notation._asdict())
+    return Panel(*slack_strip(readings, constraint, fit.labels), caption)
 
 
 def side_panel(scene: Scene, fit: Fit, readings: Readings, trace: Trace | None, step: int) -> Panel:
-    notation = NOTATIONS[scene.model.machine]
+    notation, constraint = scene.model.kind.notation, scene.model.kind.task.constraint
     state = trace[step] if trace and 0 <= step < len(trace) else None
     match scene.view.panel:
         case "alphas":
-            caption = _("Each point's α. Only support vectors have one.")
-            if notation.is_tube:
-                caption = _(
-                    "α − α*: points above the tube pull f up, and those below pull it down."
-                )
-            return Panel(*alpha_bars(readings, fit.rows, fit.labels), caption)
+            caption = _(constraint.alphas_caption)
+            return Panel(*alpha_bars(readings, constraint, fit.rows, fit.labels), caption)
         case "kkt":
             caption = _(
                 "α against {position}: KKT holds on the staircase. Violators (×): {count}",
                 position=notation.position,
                 count=int(readings.violators.sum()),
             )
-            return Panel(*kkt_staircase(readings, notation.position), caption)
+            return Panel(*kkt_staircase(readings, constraint, notation.position), caption)
         case "pair" if state and state.step:
             return _pair_box(scene, fit, state)
         case "gap" if state and trace:
@@ -63,7 +58,7 @@ def _pair_box(scene: Scene, fit: Fit, state: TraceState) -> Panel:
     step, count = state.step, len(scene.points)
     is_starred, rows = np.divmod(state.pair, count)
     own = fit.rows.searchsorted(rows)
-    sides = is_starred if scene.model.task == "regress" else fit.readings.y[own]
+    sides = scene.model.kind.task.constraint.sides(fit.readings.y[own], is_starred)
     names = [name_of_variable(place, count) for place in state.pair]
     box = pair_box(step, names, sides[0] == sides[1], fit.readings.limits[own])
     high = number(step.H) if np.inf > step.H else "∞"

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
-from svm_core import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 from svm_lab.components.board.gallery import GALLERY
+from svm_lab.components.board.tasks import CLASSIFY, TASKS
 from svm_lab.runtime.i18n import N_
 from svm_lab.runtime.parameter import Parameter
 
@@ -23,8 +23,8 @@ def _is_synthetic(scene: Any) -> bool:
     return scene.source.dataset not in ("iris", "blank")
 
 
-def _for(*machines: type) -> Callable[[Any], bool]:
-    return lambda scene: scene.model.machine in machines
+def _kind_uses(name: str) -> Callable[[Any], bool]:
+    return lambda scene: name in scene.model.kind.settings
 
 
 def _for_kernels(*names: str) -> Callable[[Any], bool]:
@@ -36,7 +36,9 @@ def _weight(label: int) -> Parameter:
         "model", "log", 1.0,
         CLASS_NAMES[label], N_("Multiplies C for this class, so that its mistakes cost more."),
         limits=(0.001, 1000), slider=(0.1, 100),
-        applies=lambda scene: _for(SVC)(scene) and label in (-1, 1, *scene.points.labels),
+        applies=lambda scene: (
+            _kind_uses("class_weight")(scene) and label in (-1, 1, *scene.points.labels)
+        ),
     )  # fmt: skip
 
 
@@ -49,12 +51,12 @@ _KERNELS = {
 
 PARAMETERS = {
     "task": Parameter(
-        "model", "choice", "classify",
+        "model", "choice", CLASSIFY.name,
         N_("Task"), N_("Separate classes, fit a curve, or find the edge of one cloud of points."),
-        choices={"classify": N_("Classify"), "regress": N_("Regress"), "novelty": N_("Novelty")},
+        choices={task.name: task.label for task in TASKS},
     ),
     "dataset": Parameter(
-        "source", "choice", "moons",
+        "source", "choice", CLASSIFY.first_dataset,
         N_("Data"), N_("Replace the points with an example. You can edit it, or undo."),
         choices={
             "separable": N_("Separable"),
@@ -129,28 +131,28 @@ PARAMETERS = {
     "use_nu": Parameter(
         "model", "flag", False,
         N_("Use ν"), N_("Set the share of points with slack, in place of C or ε."),
-        applies=_for(SVC, NuSVC, SVR, NuSVR),
+        applies=lambda scene: "use_nu" in scene.model.kind.chosen_by,
     ),
     "C": Parameter(
         "model", "log", 2.0,
         N_("C"), N_("The price of slack: higher fits tighter."),
         limits=(0.001, 1e6), slider=(0.01, 1e4),
-        applies=lambda scene: _for(SVC, SVR, NuSVR)(scene) and scene.model.bound < math.inf,
+        applies=lambda scene: _kind_uses("C")(scene) and scene.model.bound < math.inf,
     ),
     "nu": Parameter(
         "model", "linear", 0.3,
         N_("ν"), N_("At most this share has slack; at least this share supports."),
-        limits=(0.001, 1), slider=(0.01, 1), step=0.01, applies=_for(NuSVC, NuSVR, OneClassSVM),
+        limits=(0.001, 1), slider=(0.01, 1), step=0.01, applies=_kind_uses("nu"),
     ),
     "epsilon": Parameter(
         "model", "linear", 0.4,
         N_("ε"), N_("Errors within ±ε cost nothing."),
-        limits=(0, 6), slider=(0, 2), step=0.02, applies=_for(SVR),
+        limits=(0, 6), slider=(0, 2), step=0.02, applies=_kind_uses("epsilon"),
     ),
     "hard_margin": Parameter(
         "model", "flag", False,
         N_("Hard margin (C = ∞)"), N_("Allow no slack: every point must clear its margin."),
-        applies=_for(SVC),
+        applies=_kind_uses("hard_margin"),
     ),
     **{name: _weight(label) for label, name in WEIGHTS.items()},
     "gamma": Parameter(
@@ -181,7 +183,7 @@ PARAMETERS = {
         "run", "choice", "all",
         N_("Pair of classes"), N_("Each pair of classes has its own SVM. Together they vote."),
         choices={"all": N_("All")} | {f"{a},{b}": "" for a, b in combinations(sorted(WEIGHTS), 2)},
-        applies=lambda scene: scene.model.task == "classify" and len(scene.points.labels) > 2,
+        applies=lambda scene: scene.model.kind.task.has_classes and len(scene.points.labels) > 2,
     ),
     "panel": Parameter(
         "view", "choice", "alphas",
@@ -205,7 +207,7 @@ PARAMETERS = {
     "show_probability": Parameter(
         "view", "flag", False,
         N_("Probabilities"), N_("Turn scores into probabilities, by a fitted sigmoid."),
-        applies=_for(SVC, NuSVC),
+        applies=_kind_uses("show_probability"),
     ),
 }  # fmt: skip
 

@@ -22,11 +22,11 @@ def pick(scene: Scene, row: int) -> Scene:
 
 def _variables(scene: Scene, fit: solving.Fit, i: int, j: int) -> tuple[int, int]:
     """In regression a point has two: take the one in use, or else the one on its side of f."""
-    if scene.model.task != "regress":
+    if not scene.model.kind.task.constraint.extra_alphas(fit.readings):
         return i, j
     trace, count = solving.trace_of(scene, fit), len(scene.points)
     readings = fit.readings_at(trace[min(max(scene.view.step, 0), len(trace) - 1)])
     is_starred = [(readings.coef[row] or readings.margins[row]) < 0 for row in (i, j)]
-    if scene.model.use_nu:
+    if scene.model.kind.same_side_pairs:
         is_starred[1] = is_starred[0]
     return i + count * bool(is_starred[0]), j + count * bool(is_starred[1])

@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from svm_core.readings import Case, Readings, TubeReadings
-from svm_lab.components.board.notation import NOTATIONS
+from svm_core.readings import Case, Readings
 from svm_lab.components.board.scene import Points, Scene
 from svm_lab.components.board.solving import Fit, data_of
 from svm_lab.runtime.i18n import _
-from svm_lab.runtime.numerals import DASH, number, percent
+from svm_lab.runtime.numerals import DASH, number
 
 NO_READOUTS = dict.fromkeys(("width", "support", "slack", "train", "test", "epsilon"), DASH)
 
 
 def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[str, str]:
-    notation = NOTATIONS[scene.model.machine]
+    kind = scene.model.kind
+    notation, show = kind.notation, kind.task.format_score
     at_limit = int((readings.cases == Case.AT_C).sum())
-    takes_sides = not (is_flat and (abs(readings.b) < 1e-9 or scene.model.task == "novelty"))
-    show = number if notation.is_tube else percent
+    takes_sides = not (is_flat and (abs(readings.b) < 1e-9 or kind.task.flat_failure))
     texts = {
         "width": number(None if is_flat else readings.width),
         "support": str(np.count_nonzero(readings.pulls)),
@@ -25,7 +24,7 @@ def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[
         "train": show(quality(scene, fit, readings, scene.points)) if takes_sides else DASH,
         "test": show(quality(scene, fit, readings, scene.test_points)) if takes_sides else DASH,
         "epsilon": number(round(readings.level, 4)),
-        "rho": number(-readings.b if scene.model.task == "novelty" else readings.level),
+        "rho": number(kind.rho(readings)),
         "level": notation.level,
         "limit": notation.limit,
     }
@@ -39,13 +38,4 @@ def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[
 def quality(scene: Scene, fit: Fit, readings: Readings, points: Points) -> float | None:
     """The mean squared error, the share outside, or the accuracy on this fit's two classes."""
     X, y = data_of(points, scene.model)
-    if scene.model.task == "classify":
-        own = (y == fit.labels[0]) | (y == fit.labels[1])
-        X, y = X[own], np.where(y[own] == fit.labels[1], 1.0, -1.0)
-    if len(y) == 0:
-        return None
-    if isinstance(readings, TubeReadings):
-        return round(readings.squared_error(X, y), 8)
-    if scene.model.task == "novelty":
-        return float(np.mean(readings.f(X) < -readings.tol))
-    return readings.accuracy(X, y)
+    return scene.model.kind.task.score(readings, X, y, fit.labels) if len(y) else None

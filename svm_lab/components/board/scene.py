@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svm_core import SVC, SVR, InputError, NuSVC, NuSVR, OneClassSVM
+from svm_core import InputError
 from svm_core.arrays import Floats
-from svm_core.datasets.plane import HALF_SIZE, LABELS, NAMES_BY_TASK, Sample, generate
+from svm_core.datasets.plane import HALF_SIZE, LABELS, Sample, generate
+from svm_lab.components.board.kinds import Kind, kind_of
 from svm_lab.components.board.parameters import (
     CLASS_NAMES,
     MAX_POINTS,
@@ -128,13 +129,12 @@ class Model(_Settings):
     stretch: float = default("stretch")
 
     @property
-    def machine(self) -> Any:
-        forms = {"classify": (SVC, NuSVC), "regress": (SVR, NuSVR)}
-        return forms[self.task][self.use_nu] if self.task in forms else OneClassSVM
+    def kind(self) -> Kind:
+        return kind_of(vars(self))
 
     @property
     def bound(self) -> float:
-        return math.inf if self.hard_margin and self.machine is SVC else self.C
+        return math.inf if self.hard_margin and "hard_margin" in self.kind.settings else self.C
 
     @property
     def kernel_names(self) -> tuple[str, ...]:
@@ -240,9 +240,7 @@ class Scene:
     def _for_new_task(self) -> "Scene":
         """An untouched example gives way to one that suits. Someone's own work stays."""
         if self.source.dataset != "blank" and example_points(self.source)[0] == self.points:
-            is_classes = self.model.task == "classify"
-            first = default("dataset") if is_classes else NAMES_BY_TASK[self.model.task][0]
-            return self.generated(replace(self.source, dataset=first))
+            return self.generated(replace(self.source, dataset=self.model.kind.task.first_dataset))
         if self.origin:
             return self.restarted()
         source = replace(self.source, dataset="blank")

@@ -59,10 +59,7 @@ class Solved:
 
 
 def data_of(points: Points, model: Model) -> tuple[Floats, Any]:
-    """For regression, a point is (x, y)."""
-    if model.task == "regress":
-        return points.X[:, :1], points.X[:, 1]
-    return points.X, points.y.astype(np.int64) if model.task == "classify" else np.ones(len(points))
+    return model.kind.task.data(points.X, points.y)
 
 
 def estimator_of(points: Points, model: Model, **changes: Any) -> Any:
@@ -76,19 +73,20 @@ def estimator_of(points: Points, model: Model, **changes: Any) -> Any:
         "random_state": 0,
     }
     params = vars(model) | params | changes
-    return model.machine(**{name: params[name] for name in _names(model.machine) & params.keys()})
+    estimator = model.kind.estimator
+    return estimator(**{name: params[name] for name in _names(estimator) & params.keys()})
 
 
 @lru_cache
-def _names(machine: Any) -> frozenset[str]:
-    return frozenset(machine().get_params())
+def _names(estimator: Any) -> frozenset[str]:
+    return frozenset(estimator().get_params())
 
 
 def solve_afresh(points: Points, model: Model, probability: bool = False) -> Solved | InputError:
     """The optimum, or the reason that there is none: that is worth remembering too."""
     if len(points) == 0:
         return InputError("Click on the board to add points, or choose an example under Data.")
-    if model.task == "classify" and len(points.labels) == 1:
+    if model.kind.task.has_classes and len(points.labels) == 1:
         return InputError(
             "An SVM separates two classes. Choose {label} above the board and add a point.",
             label=CLASS_NAMES[-1 if points.y[0] > 0 else 1],
@@ -101,7 +99,7 @@ def solve_afresh(points: Points, model: Model, probability: bool = False) -> Sol
     except InputError as error:
         return error.with_traceback(None)
     labels, sigmoids = [[-1, 1]], getattr(estimator, "sigmoids_", None)
-    if model.task == "classify":
+    if model.kind.task.has_classes:
         labels = estimator.classes_[pairs_of(len(estimator.classes_))].tolist()
     fits = [
         _fit(posed, posed.parts[k], trained[k], (a, b), None if sigmoids is None else sigmoids[k])
@@ -158,5 +156,5 @@ def _trace(points: Points, model: Model, labels: tuple[int, int], share: float, 
             *data_of(points, model),
             run.selection,
             pairs=dict(run.chosen),
-            classes=labels if model.task == "classify" else None,
+            classes=labels if model.kind.task.has_classes else None,
         )

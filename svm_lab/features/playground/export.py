@@ -20,9 +20,9 @@ DATA_NAME = "points.txt"
 
 _SCRIPT = """\
 import numpy as np
-{imports}from sklearn.svm import {machine}
+{imports}from sklearn.svm import {estimator}
 {kernel}
-model = {machine}({arguments})
+model = {estimator}({arguments})
 
 points = np.array([
 {points}
@@ -37,22 +37,11 @@ print({report})
 _CALIBRATION = """
 # CalibratedClassifierCV needs classes with weights to be numbered from 0.
 codes = np.searchsorted(model.classes_, y)
-twin = {machine}(**model.get_params() | {{"class_weight": dict(enumerate(model.class_weight_))}})
+twin = {estimator}(**model.get_params() | {{"class_weight": dict(enumerate(model.class_weight_))}})
 calibrated = CalibratedClassifierCV(twin, method="sigmoid", cv={folds}, ensemble=False)
 calibrated.fit(X, codes)
 print("Probabilities of the first rows:", calibrated.predict_proba(X[:3]))
 """
-
-# By task: how to unpack the points, what `fit` takes, and what to report.
-_USES = {
-    "classify": ("X, y = points[:, :2], points[:, 2]", "X, y", '"Accuracy:", model.score(X, y)'),
-    "regress": (
-        "X, y = points[:, :1], points[:, 1]",
-        "X, y",
-        '"Mean squared error:", np.mean((y - model.predict(X)) ** 2)',
-    ),
-    "novelty": ("X = points", "X", '"Share outside:", np.mean(model.predict(X) < 0)'),
-}
 
 
 @dataclass
@@ -82,17 +71,17 @@ class Export:
 
     def script(self) -> str:
         scene, model = self.scene, self.scene.model
-        unpack, data, report = _USES[model.task]
-        cells = [f"{list(row[: 2 + (model.task == 'classify')])}," for row in scene.points.rows]
+        columns, unpack, data, report = model.kind.task.script
+        cells = [f"{list(row[:columns])}," for row in scene.points.rows]
         arguments = self._arguments()
         folds = min(5, *(int((scene.points.y == label).sum()) for label in scene.points.labels))
         calibrates = self._has_probability and folds >= 2
-        calibration = _CALIBRATION.format(folds=folds, machine=model.machine.__name__)
+        calibration = _CALIBRATION.format(folds=folds, estimator=model.kind.sklearn_name)
         return _SCRIPT.format(
             imports="from sklearn.calibration import CalibratedClassifierCV\n"
             if calibrates
             else "",
-            machine=model.machine.__name__,
+            estimator=model.kind.sklearn_name,
             points="\n".join("    " + " ".join(cells[k : k + 2]) for k in range(0, len(cells), 2)),
             unpack=unpack,
             kernel="" if model.has_plain_kernel else f"\n\n{kernel_source(model)}\n\n",
@@ -130,10 +119,7 @@ class Export:
     def note(self) -> str:
         model, fits = self.scene.model, self.solved.fits
         notes = {
-            _("They may count points on the boundary as outside."): model.task == "novelty",
             _("Any C above every α gives the hard margin."): np.isinf(model.bound),
-            _("Both libraries divide f and α by ρ."): fits[0].readings.level != 1
-            and model.task == "classify",
             _("With this indefinite kernel they may end at another local optimum."): any(
                 fit.is_indefinite for fit in fits
             ),
@@ -141,4 +127,5 @@ class Export:
                 self._has_probability
             ),
         }
-        return " ".join(note for note, applies in notes.items() if applies)
+        general = [note for note, applies in notes.items() if applies]
+        return " ".join([model.kind.export_note(fits[0].readings), *general]).strip()

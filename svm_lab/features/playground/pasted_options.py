@@ -3,21 +3,18 @@
 import re
 from typing import Any
 
-import numpy as np
-
 from svm_core import InputError
 from svm_core.formats.libsvm_options import FLAGS, KERNEL_FLAGS, Options, parse_options
 from svm_core.search.held_out import held_out_predictions
 from svm_lab.components.board import solving
+from svm_lab.components.board.kinds import KINDS, Kind
 from svm_lab.components.board.parameters import PARAMETERS, WEIGHTS
 from svm_lab.components.board.scene import Scene
 from svm_lab.runtime.i18n import N_, _
-from svm_lab.runtime.numerals import number, percent
+from svm_lab.runtime.numerals import number
 
 MAX_FOLDS = 20
 
-_TASKS = ("classify", "classify", "novelty", "regress", "regress")
-_TYPES = (N_("C-SVC"), N_("ν-SVC"), N_("one-class SVM"), N_("ε-SVR"), N_("ν-SVR"))
 _MEANINGS = {
     "-s": N_("The type of SVM: {value}."),
     "-t": N_("The kernel: {value}."),
@@ -45,6 +42,10 @@ def with_options(scene: Scene, text: str) -> tuple[Scene, list[tuple[str, str]]]
     return scene, _explanations(options, scene)
 
 
+def _kind(options: Options) -> Kind:
+    return next(kind for kind in KINDS if kind.libsvm_type == options["-s"])
+
+
 def _settings(options: Options) -> dict[str, Any]:
     if options.kernel == "precomputed":
         raise InputError(
@@ -54,10 +55,11 @@ def _settings(options: Options) -> dict[str, Any]:
         raise InputError(
             "-w{label} names no class. The board's are −1, 1, 2, 3 and 4.", label=min(unknown)
         )
-    task = _TASKS[int(options["-s"])]
+    kind = _kind(options)
     settings = {
-        "task": task,
-        "use_nu": options["-s"] in (1, 4),
+        "task": kind.task.name,
+        "use_nu": False,
+        **kind.chosen_by,
         "kernel": options.kernel,
         "hard_margin": False,
         "blend": "none",
@@ -66,12 +68,12 @@ def _settings(options: Options) -> dict[str, Any]:
     }
     settings |= {FLAGS[flag].parameter: options[flag] for flag in _in_effect(options)}
     if settings.get("gamma") == 0:
-        settings["gamma"] = 1 if task == "regress" else 0.5
+        settings["gamma"] = 1 / kind.task.features
     return settings | {name: options.weights.get(label, 1) for label, name in WEIGHTS.items()}
 
 
 def _in_effect(options: Options) -> list[str]:
-    known = options.machine().get_params()
+    known = _kind(options).settings
     own = [flag for flag in ("-c", "-n", "-p") if FLAGS[flag].parameter in known]
     return [*own, *KERNEL_FLAGS.get(options.kernel, ())]
 
@@ -98,7 +100,7 @@ def _explanations(options: Options, scene: Scene) -> list[tuple[str, str]]:
 
 def _shown(flag: str, options: Options, scene: Scene) -> str:
     if flag == "-s":
-        return _(_TYPES[int(options["-s"])])
+        return _(_kind(options).name)
     if flag == "-t":
         return _(PARAMETERS["kernel"].choices[options.kernel])
     return number(options[flag] or (scene.model.gamma if flag == "-g" else 0), 6)
@@ -111,10 +113,5 @@ def _cross_validation(scene: Scene, folds: int) -> str:
         return _("Cross-validation, which needs more points.")
     X, y = solving.data_of(scene.points, scene.model)
     predicted = held_out_predictions(solving.estimator_of(scene.points, scene.model), X, y, folds)
-    if scene.model.task == "regress":
-        error = number(float(np.mean((y - predicted) ** 2)))
-        return _(
-            "Cross-validation. On these points the mean squared error is {error}.", error=error
-        )
-    accuracy = percent(float(np.mean(y == predicted)))
-    return _("Cross-validation. On these points the accuracy is {accuracy}.", accuracy=accuracy)
+    validation = scene.model.kind.task.validation
+    return validation.sentence(validation.score(y, predicted))

@@ -12,20 +12,20 @@ from svm_lab.components.board.solving import Solved
 def points_csv(scene: Scene, solved: Solved, frame: Frame | None) -> bytes:
     """At the frame's step. With no frame, a row for each point of each pair of classes."""
     fits = [(frame.fit, frame.readings)] if frame else [(f, f.readings) for f in solved.fits]
-    tables = []
+    task, tables = scene.model.kind.task, []
     for fit, readings in fits:
         rows, count = fit.rows, len(fit.rows)
         columns = {"point": rows + 1, "x1": scene.points.X[rows, 0], "x2": scene.points.X[rows, 1]}
         names = [f"{axis.name} (own units)" for axis in scene.origin.axes] if scene.origin else []
         columns |= {n: own[rows] for n, own in zip(names, own_units(scene).values(), strict=True)}
-        if scene.model.task == "classify":
+        if task.has_classes:
             columns["class"] = [_name(scene, scene.points.rows[row].label) for row in rows]
         if len(solved.fits) > 1:
             first, second = (_name(scene, label) for label in fit.labels)
             columns["pair"] = f"({first} vs {second})"
         columns["alpha"] = readings.alpha[:count]
-        if scene.model.task == "regress":
-            columns["alpha_star"] = readings.alpha[count:]
+        for name, alphas in task.constraint.extra_alphas(readings).items():
+            columns[name.replace("-", "_")] = alphas
         tables.append(pd.DataFrame(columns | {"xi": readings.slack, "f": readings.scores}))
     return csv_bytes(pd.concat(tables))
 

@@ -21,7 +21,7 @@ LOG2_C = np.arange(-3.0, 10, 2)
 LOG2_GAMMA = np.arange(-7.0, 6, 2)
 FOLDS = 5
 GOOD_WITHIN = 0.03
-"""Of the best cross-validated score. Smaller differences are mostly the luck of the folds."""
+"""Of the best cross-validated score. Smaller differences are mostly due to the choice of folds."""
 
 
 class Verdict(IntEnum):
@@ -42,9 +42,10 @@ class Survey:
 
     @cached_property
     def verdicts(self) -> Ints:
-        """A poor cell trails the best in two ways, and the larger one names it.
+        """A cell that scores well below the best one either underfits or overfits.
 
-        It fits its own points less well, or it loses more between those and held-out ones.
+        It overfits if its gap between training and held-out scores explains more of the
+        difference than its lower training score does.
         """
         cv, gap = self.cv.scores, self.train - self.cv.scores
         best = self.best_cell
@@ -68,18 +69,16 @@ def survey(
     points: Points, model: Model, log2_C: Floats, log2_gamma: Floats, cancel: Callable[[], bool]
 ) -> Survey:
     X, y = solving.data_of(points, model)
-    folds = _splitter(points, model)
+    folds, validation = _splitter(points, model), model.kind.task.validation
     estimator = solving.estimator_of(points, model, tol=1e-3, max_iter=-1)
     cv = grid_search(estimator, X, y, log2_C, log2_gamma, folds, cancel=cancel, memory_mb=100)
-    if model.task == "regress":
-        cv = replace(cv, scores=1 + cv.scores / y.var())
+    cv = replace(cv, scores=validation.as_share(cv.scores, y))
     solved = [
         [_solved(points, replace(model, C=2**C, gamma=2**gamma), cancel) for gamma in log2_gamma]
         for C in log2_C
     ]
-    train = np.array(
-        [[_score(one.estimator.predict(X), y, model) for one in row] for row in solved]
-    )
+    scores = [[validation.score(y, one.estimator.predict(X)) for one in row] for row in solved]
+    train = validation.as_share(np.array(scores), y)
     support = np.array([[len(one.estimator.support_) for one in row] for row in solved])
     return Survey(cv, train, support, solved, folds.get_n_splits() // folds.n_repeats)
 
@@ -89,19 +88,13 @@ def _solved(points: Points, model: Model, cancel: Callable[[], bool]) -> solving
     return solving.required(solving.solve_afresh(points, model))
 
 
-def _score(predicted: Floats, y: Floats, model: Model) -> float:
-    if model.task == "regress":
-        return float(1 - np.mean((predicted - y) ** 2) / y.var())
-    return float(np.mean(predicted == y))
-
-
 def _splitter(points: Points, model: Model) -> Any:
-    repeats = 3 if len(points) <= 120 else 1  # With few points, one shuffle is mostly luck.
-    if model.task == "novelty":
+    repeats = 3 if len(points) <= 120 else 1  # With few points, one shuffle is mostly noise.
+    if "C" not in model.kind.settings:
         raise InputError(
             "Novelty has no C, and no labels to score. Choose another task in the Playground."
         )
-    if model.task == "regress":
+    if not model.kind.task.has_classes:
         if len(points) < FOLDS or np.ptp(points.X[:, 1]) == 0:
             raise InputError("Draw at least five points of different heights in the Playground.")
         return RepeatedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=0)

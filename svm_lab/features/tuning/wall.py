@@ -21,7 +21,7 @@ VERDICTS = {
     Verdict.OVER: (N_("overfits"), "$slack"),
 }
 MARGIN = (54, 0, 0, 42)
-"""web/tuning/main.css lays the image inside the same margins."""
+"""main.css lays the image inside the same margins."""
 
 _PIXELS, _GUTTER = np.array([80, 60]), 4
 _XS, _YS = (np.linspace(-h, h, n) for h, n in zip(HALF_SIZE, _PIXELS, strict=True))
@@ -33,8 +33,11 @@ _GAP = np.full((1, 2), np.nan)
 def wall(scene: Scene, survey: Survey) -> Json:
     """Tile (i, j) is centred on x = j, y = i."""
     outlines, hues = [], []
+    draw, labels, tint = _curve, np.ones(len(scene.points)), 0.0
+    if scene.model.kind.task.has_classes:
+        draw, labels, tint = _regions, scene.points.y, 0.2
     for i, row in enumerate(survey.solved):
-        tiles = [_tile(scene, solved) for solved in row]
+        tiles = [draw(solved) for solved in row]
         outlines += [line / HALF_SIZE * _HALF_TILE + (j, i) for j, (line, _hue) in enumerate(tiles)]
         hues.append([hue for _line, hue in tiles])
     traces = [lines("boundaries", np.vstack(outlines), "$ink", 1.3)]
@@ -44,7 +47,7 @@ def wall(scene: Scene, survey: Survey) -> Json:
     xaxis, yaxis = _axis(survey.cv.log2_gamma, "γ"), _axis(survey.cv.log2_C, "C")
     drawn = figure(traces, xaxis, yaxis, MARGIN)
     drawn["layout"]["annotations"] = _region_names(survey)
-    return {"figure": drawn, "shading": _mosaic(scene, hues)}
+    return {"figure": drawn, "shading": _mosaic(scene.points.X, labels, hues, tint)}
 
 
 def with_chosen(drawn: Json, cell: tuple[int, int]) -> Json:
@@ -75,13 +78,16 @@ def _region_names(survey: Survey) -> list[Json]:
     return notes
 
 
-def _tile(scene: Scene, solved: Solved) -> tuple[Floats, np.ndarray]:
-    """Its lines in the board's coordinates, and each pixel's winning class."""
-    if scene.model.task == "regress":
-        xs = np.linspace(_XS[0], _XS[-1], 200)
-        f = solved.fits[0].readings.f(xs[:, None])
-        curve = np.column_stack((xs, np.where(np.abs(f) <= HALF_SIZE[1], f, np.nan)))
-        return np.vstack((curve, _GAP)), np.zeros(_PIXELS[::-1], np.int64)
+def _curve(solved: Solved) -> tuple[Floats, np.ndarray]:
+    """A tile for regression: f in the board's coordinates, over pixels of one hue."""
+    xs = np.linspace(_XS[0], _XS[-1], 200)
+    f = solved.fits[0].readings.f(xs[:, None])
+    curve = np.column_stack((xs, np.where(np.abs(f) <= HALF_SIZE[1], f, np.nan)))
+    return np.vstack((curve, _GAP)), np.zeros(_PIXELS[::-1], np.int64)
+
+
+def _regions(solved: Solved) -> tuple[Floats, np.ndarray]:
+    """A tile for classes: boundaries in the board's coordinates, and each pixel's winner."""
     fields = np.stack([fit.readings.f_on_grid(_XS, _YS) for fit in solved.fits], axis=-1)
     hues = winners(fields.reshape(-1, len(solved.fits)), solved.estimator.precedence_)
     hues = hues.reshape(fields.shape[:2])
@@ -96,19 +102,18 @@ def _tile(scene: Scene, solved: Solved) -> tuple[Floats, np.ndarray]:
     return np.vstack([_GAP, *(row for part in parts for row in (part, _GAP))]), hues
 
 
-def _mosaic(scene: Scene, hues: list[list[np.ndarray]]) -> Json:
+def _mosaic(spots: Floats, labels: Floats, hues: list[list[np.ndarray]], tint: float) -> Json:
     """The points are painted in: as marks, 49 copies of them would be slow to draw."""
-    points, is_classes = scene.points, scene.model.task == "classify"
-    classes = points.labels if is_classes else [1]
-    columns, rows = ((points.X / HALF_SIZE + 1) / 2 * (_PIXELS - 1)).round().astype(int).T
+    classes, own_hues = np.unique(labels, return_inverse=True)
+    columns, rows = ((spots / HALF_SIZE + 1) / 2 * (_PIXELS - 1)).round().astype(int).T
     tiles = np.array(hues)
-    tiles[..., rows, columns] = np.searchsorted(classes, points.y) if is_classes else 0
-    strengths = np.full(tiles.shape, 0.2 * is_classes)
+    tiles[..., rows, columns] = own_hues
+    strengths = np.full(tiles.shape, tint)
     strengths[..., rows, columns] = 1
 
     def joined(values: np.ndarray) -> np.ndarray:
         padded = np.pad(values, ((0, 0), (0, 0), (_GUTTER, _GUTTER), (_GUTTER, _GUTTER)))
         return np.asarray(np.hstack(list(np.hstack(list(padded))))[::-1])
 
-    colours = [CLASS_COLOURS[label] for label in classes]
+    colours = [CLASS_COLOURS[int(label)] for label in classes]
     return image(colours, joined(tiles), joined(strengths)) | {"strongest": 1}

@@ -165,10 +165,9 @@ class TuningMap(Widget):
         return {"page": {"text": text, "flags": ["kernels"]}, "pictures": pictures}
 
     def _method(self, found: Survey) -> dict[str, str]:
-        is_regression = self._scene.model.task == "regress"
         method = _(
             "{measure} on the Playground's {count} points, in {folds} folds.",
-            measure="R² (%)" if is_regression else _("Accuracy"),
+            measure=self._scene.model.kind.task.validation.share_name(),
             count=format(len(self._scene.points), ","),
             folds=found.folds,
         )

@@ -1,14 +1,11 @@
-"""The board: points, boundary, margins, support vectors and slack."""
+"""The board's axes and points, and the rings on the pair that SMO chose."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from svm_core.arrays import Floats
 from svm_core.datasets.plane import HALF_SIZE
-from svm_core.readings import Case, Readings
-from svm_lab.components.board.figures.field import Field
 from svm_lab.components.board.scene import Axis, Points, Scene
 from svm_lab.components.figures.parts import (
     Json,
@@ -20,13 +17,9 @@ from svm_lab.components.figures.parts import (
     markers,
     plain_label,
     round_up,
-    segments,
 )
 from svm_lab.runtime.numerals import number
 from svm_lab.runtime.palette import CLASS_COLOURS
-
-HALO_LIMIT = 4
-"""Halos stop growing at this slack, lest one point's hide the board."""
 
 
 def on_board(scene: Scene, traces: list[Json]) -> Json:
@@ -59,9 +52,11 @@ def _axis_names(across: Axis, up: Axis) -> list[Json]:
 
 def points_figure(scene: Scene, in_play: Sequence[int] = tuple(CLASS_COLOURS)) -> Json:
     """The points, on a sheet of their own: in playback it need not be drawn again."""
-    points, test, has_classes = scene.points, scene.test_points, scene.model.task == "classify"
-    shown = sorted({-1, 1, *points.labels}, key=list(CLASS_COLOURS).index) if has_classes else [1]
-    y, test_y = (own.y if has_classes else np.ones(len(own)) for own in (points, test))
+    points, test = scene.points, scene.test_points
+    y, test_y, shown = np.ones(len(points)), np.ones(len(test)), [1]
+    if scene.model.kind.task.has_classes:
+        y, test_y = points.y, test.y
+        shown = sorted({-1, 1, *points.labels}, key=list(CLASS_COLOURS).index)
     traces = []
     if scene.view.show_test:
         traces = class_markers("test", test.X, test_y, 5, shown, opacity=0.55)
@@ -86,67 +81,6 @@ def _sheet(traces: list[Json], **style: object) -> Json:
 
 def point_size(count: int) -> float:
     return 12 if count <= 100 else 9 if count <= 400 else 6
-
-
-def model_layers(
-    scene: Scene, readings: Readings, field: Field, sides: tuple[int, int], sigmoid: Floats | None
-) -> list[Json]:
-    size = point_size(len(scene.points))
-    layers = [_slack(readings, field, size)] if scene.view.show_slack else []
-    if scene.model.task == "classify":
-        layers += _side_lines(readings, field, sides, sigmoid)
-    layers.append(lines("boundary", field.level_line(0), "$ink", 3.5))
-    if scene.view.show_support:
-        layers.append(support_vectors(readings, readings.X, size))
-    return layers
-
-
-def slack_is_a_length(readings: Readings, field: Field) -> bool:
-    return readings.w is not None and not field.is_flat
-
-
-def _side_lines(
-    readings: Readings, field: Field, sides: tuple[int, int], sigmoid: Floats | None
-) -> list[Json]:
-    """The two margins; or with probabilities, where each class reaches 90%, and the 50% line."""
-    negative, positive = (CLASS_COLOURS[label] for label in sides)
-    if sigmoid is None:
-        return [
-            lines("margin+1", field.level_line(readings.level), positive, 2, "7px,5px"),
-            lines("margin-1", field.level_line(-readings.level), negative, 2, "7px,5px"),
-        ]
-    slope, shift = sigmoid.tolist()
-    traces = []
-    for p, colour in ((0.9, positive), (0.1, negative), (0.5, "$muted")):
-        level = readings.unit * (math.log(p / (1 - p)) - shift) / slope if slope else math.inf
-        traces.append(lines(f"p{p}", field.level_line(level), colour, 2.5, "2px,4px"))
-    return traces
-
-
-def slack_pen(readings: Readings) -> float:
-    """A crowd of strokes must not hide all else."""
-    return float(np.clip(100 / max(int(np.count_nonzero(readings.slack)), 1), 0.2, 2.4))
-
-
-def _slack(readings: Readings, field: Field, size: float) -> Json:
-    short = readings.slack > 0
-    if readings.w is not None and slack_is_a_length(readings, field):
-        strokes = segments(readings.X[short], readings.feet(readings.w)[short])
-        return lines("slack", strokes, "$slack", slack_pen(readings))
-    # ξ is no distance in this plane, so it is drawn as an area: the halo's, less the point's.
-    slack = np.minimum(readings.slack[short] / readings.unit, HALO_LIMIT)
-    return markers("halos", readings.X[short], "$halo", size * np.sqrt(1 + 6 * slack))
-
-
-def support_vectors(readings: Readings, spots: Floats, size: float) -> Json:
-    """A bold ring that grows with α, and a fine square once α has reached its limit."""
-    used = readings.pulls > 0
-    is_free = readings.cases[used] == Case.FREE
-    share = readings.pulls[used] / (readings.pulls.max() or 1)
-    sizes = size * np.where(is_free, 1.6 + 0.9 * share, 1.9)
-    symbols = np.where(is_free, "circle-open", "square-open").tolist()
-    pens = np.where(is_free, 2.2, 0.9)
-    return markers("support", spots[used], "$ink", sizes, symbols, ("$ink", pens))
 
 
 def highlight(points: Points, rows: Sequence[int]) -> Json:

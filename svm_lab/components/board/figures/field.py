@@ -1,4 +1,4 @@
-"""f(x) over the whole board: its level lines and its shading."""
+"""f(x) over the whole board: its level lines, and its values for the shading."""
 
 import math
 from functools import cached_property
@@ -9,11 +9,9 @@ from contourpy import LineType, contour_generator
 
 from svm_core.arrays import Floats, Ints
 from svm_core.datasets.plane import HALF_SIZE
-from svm_core.estimators.probability import probability_of
 from svm_core.kernels import RBF, Kernel, Linear, Stretched
 from svm_core.readings import Readings
 from svm_lab.components.figures.parts import Json
-from svm_lab.runtime.palette import CLASS_COLOURS
 
 _SHADING_CELLS_PER_UNIT = 12
 
@@ -49,18 +47,9 @@ class Field:
         """The score for each cell of the shading, top row first, with the margins at ±1."""
         return self._f[:: -self._strides[1], :: self._strides[0]] / self._readings.unit
 
-    def shading(self, sides: tuple[int, int] | None, sigmoid: Floats | None) -> Json:
-        """Each side in its class's colour. One class has no `sides`: grey outside, blue within."""
-        f = self.pixels
-        if sides is None:
-            inside = f / max(f.max(), 0.05) * (not self.is_flat)
-            return image(["$muted", "$positive"], f > 0, np.where(f > 0, inside, 0.5 * np.tanh(-f)))
-        lean = np.tanh(0.7 * f) if sigmoid is None else 2 * probability_of(f, sigmoid) - 1
-        return image([CLASS_COLOURS[label] for label in sides], lean > 0, np.abs(lean))
-
 
 def image(colours: list[str], hues: Any, strengths: Floats) -> Json:
-    """For web/board/shading.js: each cell's position in `colours`, and its strength up to 1."""
+    """For shading.js: each cell's position in `colours`, and its strength up to 1."""
     tones = (255 * strengths).astype(np.uint8)
     return {
         "width": hues.shape[1],

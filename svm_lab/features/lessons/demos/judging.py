@@ -27,11 +27,11 @@ class Threshold(Demo):
         return frame
 
     def layers(self, frame: Frame, usual: list[Json]) -> list[Json]:
-        assert self.roc and frame.field
+        assert self.roc
         boundary = [layer for layer in usual if layer["name"] == "boundary"]
         return [
             *boundary,
-            lines("threshold", frame.field.level_line(self.roc.threshold), "$pair", 3.5),
+            lines("threshold", frame.drawing.level_line(self.roc.threshold), "$pair", 3.5),
         ]
 
     def facts(self, frame: Frame) -> Facts:
@@ -58,9 +58,8 @@ class Probe(Demo):
     def layers(self, frame: Frame, usual: list[Json]) -> list[Json]:
         w, spot = normal_of(frame.readings), self.handles[0]
         foot = spot - w * frame.readings.f(self.handles)[0] / max(w @ w, 1e-12)
-        assert frame.field
         margins = np.vstack(
-            [frame.field.level_line(1), [(np.nan, np.nan)], frame.field.level_line(-1)]
+            [frame.drawing.level_line(1), [(np.nan, np.nan)], frame.drawing.level_line(-1)]
         )
         boundary = [layer for layer in usual if layer["name"] == "boundary"]
         return [
