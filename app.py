@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from svm_lab.hosts.streamlit import shell, visitor
+from svm_lab.hosts.streamlit import language, shell
 from svm_lab.hosts.streamlit.routes import ROUTES
 from svm_lab.runtime.i18n import _
 
 
 def main() -> None:
-    visitor.choose_language()
+    language.choose_language()
     pages = [
         st.Page("pages/playground.py", title=_("Playground"), default=True),
         st.Page("pages/lessons.py", title=_("Lessons")),
@@ -17,7 +17,7 @@ def main() -> None:
         st.Page("pages/data.py", title=_("Your data")),
     ]
     page = st.navigation(pages, position="top")
-    visitor.language_switch()
+    language.language_switch()
     shell.prepare_page()
     page.run()
 

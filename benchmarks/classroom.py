@@ -26,14 +26,14 @@ STUDENTS, EDIT_EVERY = 60, 2.0
 
 # The most costly things that the Playground allows, one after another.
 WORST: list[dict[str, Any]] = [
-    {"type": "options", "text": "-s 3 -c 1000000 -g 30 -p 0"},
+    {"type": "apply-options", "text": "-s 3 -c 1000000 -g 30 -p 0"},
     {"type": "set", "name": "size", "value": 2000},
     {"type": "seek", "step": 5, "want": [5]},
     {"type": "download-run"},
     {"type": "download-steps"},
-    {"type": "options", "text": "-s 0 -c 1000000 -t 1 -d 8 -r 1 -b 1"},
+    {"type": "apply-options", "text": "-s 0 -c 1000000 -t 1 -d 8 -r 1 -b 1"},
     {"type": "set", "name": "dataset", "value": "five"},
-    {"type": "options", "text": "-s 0 -c 1000000 -g 3 -b 1 -v 20"},
+    {"type": "apply-options", "text": "-s 0 -c 1000000 -g 3 -b 1 -v 20"},
     {"type": "set", "name": "size", "value": 60},
 ]
 
@@ -44,21 +44,21 @@ class Client:
         self._have: dict[str, str] = {}
         self.parts: dict[str, Any] = {}
 
-    async def send(self, *ops: dict[str, Any]) -> float:
+    async def send(self, *actions: dict[str, Any]) -> float:
         """Return the seconds until the reply."""
-        numbered = [op | {"n": self._sent + k} for k, op in enumerate(ops, start=1)]
-        self._sent, start = self._sent + len(ops), time.perf_counter()
+        numbered = list(enumerate(actions, start=self._sent + 1))
+        self._sent, start = self._sent + len(actions), time.perf_counter()
         await self._socket.send(
-            json.dumps({"token": self._token, "ops": numbered, "have": self._have})
+            json.dumps({"token": self._token, "actions": numbered, "have": self._have})
         )
         text = await self._socket.recv()
         seconds, reply = time.perf_counter() - start, json.loads(text)
         if reply["ack"] != self._sent:
-            raise RuntimeError("An operation was not acknowledged.")
+            raise RuntimeError("An action was not acknowledged.")
         for name, part in reply["parts"].items():
             self._have[name], self.parts[name] = part["digest"], part["value"]
         if download := self.parts["download"]:
-            await self.send({"type": "downloaded", "offer": download["offer"]})
+            await self.send({"type": "downloaded", "number": download["number"]})
         return seconds
 
 
@@ -81,7 +81,7 @@ async def visiting(url: str, page: str = "") -> AsyncIterator[Client]:
             pass
         async with connect(f"{base}/live-widgets", **options) as socket:
             client = Client(socket, found[1].decode())
-            await client.send({"type": "hello"})
+            await client.send({"type": "refresh"})
             yield client
 
 
@@ -104,7 +104,7 @@ async def student(url: str, until: float, replies: list[float]) -> int:
             replies.append(await client.send(*([press, {"type": "release"}] if adds else [slide])))
             points += adds
             await asyncio.sleep(max(0, EDIT_EVERY - replies[-1]))
-        return int(points - client.parts["film"]["frames"]["-1"]["points"])
+        return int(points - client.parts["playback"]["frames"]["-1"]["points"])
 
 
 async def searcher(url: str, until: float) -> int:
@@ -115,7 +115,7 @@ async def searcher(url: str, until: float) -> int:
             await client.send({"type": "set", "name": "seed", "value": searches}, {"type": "run"})
             while client.parts["busy"]:
                 await asyncio.sleep(0.25)
-                await client.send({"type": "poll"})
+                await client.send({"type": "refresh"})
             searches += 1
         return searches
 
@@ -123,7 +123,7 @@ async def searcher(url: str, until: float) -> int:
 async def bully(url: str, until: float) -> None:
     async with visiting(url) as client:
         requests = takewhile(lambda _: time.time() < until, cycle(WORST))
-        waits = [await client.send(op) for op in requests]
+        waits = [await client.send(action) for action in requests]
     print(f"{len(waits)} of the worst requests took up to {max(waits):.1f} s each")
 
 

@@ -43,7 +43,11 @@ def time_exports(page: Page) -> None:
     for points in (200, 2000):
         type_setting(page, "size", points)
         page.click("[data-opens=share]")
-        for kind in ("[data-op=download-run]", "[data-op=download-steps]", "[data-picture=png]"):
+        for kind in (
+            "[data-action=download-run]",
+            "[data-action=download-steps]",
+            "[data-picture=png]",
+        ):
             start = time.perf_counter()
             with page.expect_download(timeout=120_000):
                 press(page, kind)()
@@ -75,7 +79,7 @@ def time_lessons(page: Page) -> None:
     times = []
     while page.locator(".next").count():
         place = page.get_attribute(".next", "data-value")
-        ready = f".lesson:has([aria-current][data-value='{place}']) [data-points]"
+        ready = f".lesson:has([aria-current][data-arguments*='\"{place}\"']) [data-points]"
         times.append(seconds(page, press(page, ".next"), ready))
     report(f"Lessons, next step: median of {len(times)}", *times)
     report("Lessons, next step: worst", max(times))

@@ -34,14 +34,19 @@ def random_classes(seed: int) -> pd.DataFrame:
 
 async def upload(client: Client, frame: pd.DataFrame) -> None:
     content = saved(frame, "csv")
-    file = {"name": "table.csv", "size": len(content), "base64": b64encode(content).decode()}
-    await client.send({"type": "upload"} | file)
+    file = {
+        "name": "table.csv",
+        "size": len(content),
+        "offset": 0,
+        "content": b64encode(content).decode(),
+    }
+    await client.send({"type": "upload", "file": file})
 
 
 async def finish(client: Client) -> None:
     while client.parts["busy"]:
         await asyncio.sleep(0.1)
-        await client.send({"type": "poll"})
+        await client.send({"type": "refresh"})
 
 
 async def closed_tabs(url: str) -> None:
@@ -60,7 +65,7 @@ async def closed_tabs(url: str) -> None:
 async def iris(url: str) -> str:
     async with visiting(url, "data") as client:
         start = time.perf_counter()
-        await client.send({"type": "example", "value": "iris"})
+        await client.send({"type": "open-example", "name": "iris"})
         await finish(client)
         compared = time.perf_counter()
         await client.send({"type": "tune"})
@@ -78,7 +83,7 @@ async def crowd(url: str) -> None:
             await upload(costly, random_classes(seed))
         for _ in range(3):
             print(f"Iris beside {COSTLY_VISITORS} tables of 50 random classes: {await iris(url)}")
-        await costly.send({"type": "poll"})
+        await costly.send({"type": "refresh"})
         print(f"The last of those was still at work: {costly.parts['busy']}")
 
 

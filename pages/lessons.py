@@ -2,8 +2,5 @@
 
 from svm_lab.features.lessons.widget import Lessons
 from svm_lab.hosts.streamlit.mount import channel_for, mount
-from svm_lab.hosts.streamlit.visitor import follow_handover
 
-channel = channel_for("lessons", Lessons)
-follow_handover(channel)
-mount("lessons", channel)
+mount("lessons", channel_for("lessons", Lessons))

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from svm_lab.hosts.streamlit.mount import mount
+from svm_lab.hosts.streamlit.mount import mount, playground
 from svm_lab.hosts.streamlit.point_table import point_table
-from svm_lab.hosts.streamlit.visitor import playground
 from svm_lab.runtime.i18n import _
 
 channel = playground()
@@ -12,6 +11,6 @@ top = st.container()
 table = st.expander(_("Edit the points as a table"), key="table", on_change="rerun")
 if table.open:
     with table, channel.lock:
-        point_table(channel.widget.history, key="points")
+        point_table(channel.widget.board.history, key="points")
 with top:
     mount("board", channel, rerun_on_change=bool(table.open))

@@ -1,23 +1,39 @@
-"""Drive a live widget with the operations that the browser sends."""
+"""Drive a widget with the actions that the browser sends."""
 
 import itertools
-from base64 import b64decode
+import json
+import weakref
+from base64 import b64decode, b64encode
 
 import numpy as np
 
-from svm_lab.components.board.scene import Point, Scene, Source
+from svm_lab.components.board.scene import Point, Scene
 from svm_lab.features.playground.widget import Playground
+from svm_lab.runtime.channel import Channel
+from svm_lab.runtime.host import Host
+from svm_lab.runtime.queues import QueuesByCost
 
 numbers = itertools.count(1)
+_channels = weakref.WeakKeyDictionary()
+QUEUES = QueuesByCost(search_threads=2)
+
+
+def host():
+    """One with threads, as on a server."""
+    return Host(QUEUES)
+
+
+def playground(scene=None):
+    return Playground(host(), scene)
 
 
 def board_of(*rows, **settings):
     scene = Scene().with_points(tuple(Point(*row) for row in rows))
-    return with_settings(Playground(scene), **settings)
+    return with_settings(playground(scene), **settings)
 
 
 def example(**settings):
-    return with_settings(Playground(Scene().generated(Source())), **settings)
+    return with_settings(playground(), **settings)
 
 
 def with_settings(board, **settings):
@@ -26,12 +42,35 @@ def with_settings(board, **settings):
     return board
 
 
-def send(board, type, **fields):
-    board.handle({"n": next(numbers), "type": type, **fields})
+def send(widget, type, **arguments):
+    """The arguments go through JSON, and a test's own mistake in them is not a mere refusal."""
+    fields = json.loads(json.dumps({"type": type, **arguments}, default=lambda a: a.tolist()))
+    widget.handle(next(numbers), fields)
+    assert not (widget.refusal and widget.refusal["fault"]), widget.refusal
+
+
+def parts(widget):
+    """All that the next reply would show."""
+    if widget not in _channels:  # By proxy, since some tests watch a widget's memory being freed.
+        _channels[widget] = Channel(weakref.proxy(widget))
+    return _channels[widget].parts()
+
+
+def settled(widget):
+    """The same, once all its jobs have ended."""
+    while (shown := parts(widget))["busy"]:
+        next(iter(widget.jobs.running.values())).future.exception()
+    return shown
+
+
+def piece(content, name="file", start=0, end=None):
+    """The `file` argument of an upload. As it stands, the whole file in one piece."""
+    encoded = b64encode(content[start:end]).decode()
+    return {"name": name, "size": len(content), "offset": start, "content": encoded}
 
 
 def stroke(board, tool, *path, label=1):
-    gesture = next(numbers)
+    gesture = str(next(numbers))
     send(board, "press", tool=tool, label=label, reach=0.15, at=path[0], gesture=gesture)
     for at in path[1:]:
         send(board, "move", at=at, gesture=gesture)
@@ -41,7 +80,7 @@ def stroke(board, tool, *path, label=1):
 def frame(board, step=None):
     if step is not None:
         send(board, "seek", step=step, want=[step])
-    (only,) = board.parts()["film"]["frames"].values()
+    (only,) = parts(board)["playback"]["frames"].values()
     return only
 
 
@@ -52,10 +91,10 @@ def drawn(shown, name, figure="model"):
 
 
 def saved_file(widget):
-    """The name and the bytes of the file on offer, fetched piece by piece."""
-    name, content = widget.parts()["download"]["name"], b""
-    while piece := widget.parts()["download"]:
-        assert piece["offset"] == len(content)
-        content += b64decode(piece["base64"])
-        send(widget, "downloaded", offer=piece["offer"])
+    """The name and the bytes of the file that is coming down, fetched piece by piece."""
+    name, content = parts(widget)["download"]["name"], b""
+    while part := parts(widget)["download"]:
+        assert part["offset"] == len(content)
+        content += b64decode(part["content"])
+        send(widget, "downloaded", number=part["number"])
     return name, content

@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 from types import ModuleType
 
@@ -89,6 +90,7 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="svm-lab", description="Start SVM Lab in the browser.")
     add = parser.add_argument
+    add("--version", action="version", version=f"svm-lab {version('svm-lab')}")
     add("--host", default="localhost", help="address to listen on (default: this computer only)")
     add("--port", type=_port, help="default: 8501, or the next one free")
     add("--no-browser", action="store_true", help="do not open a browser")

@@ -1,30 +1,42 @@
 /**
- * The browser's end of svm_lab/runtime/channel.py. One message is in flight at a time, and an
- * operation stays in the outbox until Python acknowledges it, so none is ever lost.
+ * The browser's end of channel.py. One request is under way at a time, and an action stays in the
+ * outbox until Python acknowledges it, so none is ever lost.
  */
 
 import { bytesOf } from "./files.js";
 
 const RETRY_MS = 1000;
-const UNKNOWN_TOKEN = 4001;
 
-/** @typedef {{type: string, [field: string]: any}} Op */
+/**
+ * @typedef {{type: string, [argument: string]: any}} Action
+ * @typedef {(action: Action) => void} Send
+ * @typedef {"ready" | "busy" | "offline"} Status
+ *
+ * @typedef {{actions: [number, Action][], have: Record<string, string>, saved: string | null}} Request
+ * @typedef {{ack: number, parts: Record<string, {digest: string, value: any}>}} Reply
+ *
+ * @typedef {(request: Request) => Promise<string>} Transport Gives the reply's JSON, or fails.
+ * @typedef {{load: () => string | null, save: (state: string) => void}} Storage
+ */
 
 export class Channel {
   /** @type {(changed: Record<string, any>) => void} */ onReply = () => {};
-  /** @type {(status: "ready" | "busy" | "offline") => void} */ onStatus = () => {};
-  /** The server has restarted, and needs a run of the page to make a new session. */
-  onForgotten = () => {};
+  /** @type {(status: Status) => void} */ onStatus = () => {};
 
-  /** @type {(Op & {n: number})[]} */ #outbox = [];
+  /** @type {[number, Action][]} */ #outbox = [];
   /** @type {Record<string, string>} */ #have = {};
-  /** @type {WebSocket | null} */ #socket = null;
-  /** @type {string | null} */ #memento = null;
   /** @type {Map<number, () => void>} */ #onAcknowledged = new Map();
-  #token = "";
-  #tokenInFlight = "";
   #lastNumber = 0;
-  #isInFlight = false;
+  #lastRefresh = 0;
+  #isUnderWay = false;
+  #transport;
+  #storage;
+
+  /** @param {Transport} transport @param {Storage} storage */
+  constructor(transport, storage) {
+    this.#transport = transport;
+    this.#storage = storage;
+  }
 
   get isIdle() {
     return this.#outbox.length === 0;
@@ -32,71 +44,61 @@ export class Channel {
 
   /** @param {string} type */
   isWaitingFor(type) {
-    return this.#outbox.some((op) => op.type === type);
+    return this.#outbox.some(([, action]) => action.type === type);
   }
 
-  /** @param {Op} op */
-  send(op) {
-    this.#outbox.push({ ...op, n: ++this.#lastNumber });
+  /** @param {Action} action */
+  send(action) {
+    this.#outbox.push([++this.#lastNumber, action]);
     this.#flush();
   }
 
-  /** Send, and wait until Python has applied it. @param {Op} op @returns {Promise<void>} */
-  deliver(op) {
-    this.send(op);
+  /** Send, and wait until Python has carried it out. @param {Action} action @returns {Promise<void>} */
+  deliver(action) {
+    this.send(action);
     return new Promise((resolve) => this.#onAcknowledged.set(this.#lastNumber, resolve));
   }
 
-  /**
-   * Ask for what is new. A new token means a new session, which takes up from the memento.
-   * @param {string} token @param {string | null} memento
-   */
-  greet(token, memento) {
-    if (token !== this.#token) this.#memento = memento;
-    this.#token = token;
-    if (!this.#socket) this.#open();
-    this.send({ type: "hello" });
+  /** Ask what is new. The Python side may have been made anew, so the saved state goes along. */
+  refresh() {
+    this.#lastRefresh = this.#lastNumber + 1;
+    this.send({ type: "refresh" });
   }
 
-  #open() {
-    const url = new URL("live-widgets", document.baseURI);
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = (this.#socket = new WebSocket(url));
-    socket.onopen = () => this.#flush();
-    socket.onmessage = ({ data }) => this.#receive(decodeArrays(JSON.parse(data)));
-    socket.onclose = ({ code }) => {
-      if (code === UNKNOWN_TOKEN) this.onForgotten();
-      this.#isInFlight = false;
-      this.onStatus("offline");
-      if (this.isIdle) this.send({ type: "hello" });
-      setTimeout(() => this.#open(), RETRY_MS);
-    };
-  }
-
-  #flush() {
-    if (this.#isInFlight || this.isIdle || this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.#isInFlight = true;
-    this.#tokenInFlight = this.#token;
+  async #flush() {
+    if (this.#isUnderWay || this.isIdle) return;
+    this.#isUnderWay = true;
     this.onStatus("busy");
-    const mail = { token: this.#token, memento: this.#memento, ops: this.#outbox, have: this.#have };
-    this.#socket.send(JSON.stringify(mail));
+    const reply = await this.#askUntilAnswered();
+    this.#isUnderWay = false;
+    this.#receive(decodeArrays(JSON.parse(reply)));
   }
 
-  /** @param {{ack: number, parts: Record<string, {digest: string, value: any}>}} reply */
+  async #askUntilAnswered() {
+    for (;;) {
+      const saved = this.#outbox[0][0] <= this.#lastRefresh ? this.#storage.load() : null;
+      try {
+        return await this.#transport({ actions: [...this.#outbox], have: this.#have, saved });
+      } catch {
+        this.onStatus("offline");
+        await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      }
+    }
+  }
+
+  /** @param {Reply} reply */
   #receive({ ack, parts }) {
     /** @type {Record<string, any>} */
     const changed = {};
     for (const [name, part] of Object.entries(parts)) {
       [this.#have[name], changed[name]] = [part.digest, part.value];
     }
-    this.#outbox = this.#outbox.filter((op) => op.n > ack);
-    for (const [n, resolve] of this.#onAcknowledged) {
-      if (n <= ack && this.#onAcknowledged.delete(n)) resolve();
+    this.#outbox = this.#outbox.filter(([number]) => number > ack);
+    for (const [number, resolve] of this.#onAcknowledged) {
+      if (number <= ack && this.#onAcknowledged.delete(number)) resolve();
     }
-    this.#isInFlight = false;
-    if (this.#tokenInFlight === this.#token) this.#memento = null;
     this.onStatus("ready");
-    this.#flush();
+    this.#flush(); // First, so that Python works while we paint.
     this.onReply(changed);
   }
 }

@@ -1,6 +1,6 @@
-/** Wires the controls of runtime/controls.html: they report changes, and Python sets them. */
+/** Wires the controls of controls.html: they report changes, and Python sets them. */
 
-import { find, findAll, newGesture, setText } from "./dom.js";
+import { find, findAll, newGesture } from "./dom.js";
 
 /**
  * @typedef {object} ControlState
@@ -9,6 +9,14 @@ import { find, findAll, newGesture, setText } from "./dom.js";
  * @property {Record<string, boolean>} enabled
  */
 
+/** Make each [data-action] send its action. @param {HTMLElement} root @param {import("./channel.js").Send} send */
+export function connectButtons(root, send) {
+  root.onclick = (/** @type {any} */ event) => {
+    const { action, arguments: json } = event.target.closest("[data-action]")?.dataset ?? {};
+    if (action) send({ type: action, ...JSON.parse(json) });
+  };
+}
+
 export class Controls {
   /** @type {ControlState | null} */ #state = null;
   /** @type {HTMLInputElement | null} */ #beingTyped = null;
@@ -16,7 +24,10 @@ export class Controls {
   #root;
   #send;
 
-  /** @param {HTMLElement} root @param {(op: import("./channel.js").Op) => void} send */
+  /**
+   * @param {HTMLElement} root
+   * @param {(action: import("./channel.js").Action, gesture?: string) => void} send One slide is one gesture.
+   */
   constructor(root, send) {
     this.#root = root;
     this.#send = send;
@@ -24,10 +35,6 @@ export class Controls {
       form.oninput = (/** @type {any} */ event) => this.#onInput(event.target);
       form.onchange = (/** @type {any} */ event) => this.#onChange(event.target);
     }
-    root.onclick = (/** @type {any} */ event) => {
-      const { op, value } = event.target.closest("[data-op]")?.dataset ?? {};
-      if (op) send({ type: op, value });
-    };
   }
 
   /** @param {HTMLInputElement} input */
@@ -38,7 +45,7 @@ export class Controls {
     const value = "log" in input.dataset ? Number((10 ** position).toPrecision(2)) : position;
     find(this.#root, `[type=text][name=${input.name}]`).value = value;
     this.#slide ??= newGesture();
-    this.#send({ type: "set", name: input.name, value, gesture: this.#slide });
+    this.#send({ type: "set", name: input.name, value }, this.#slide);
   }
 
   /** @param {HTMLInputElement} input */
@@ -65,12 +72,12 @@ export class Controls {
     const { values, enabled } = this.#state;
     for (const input of findAll(this.#root, "[data-controls] [name]")) {
       if (!(input.name in values)) continue;
-      const isInHand = input === this.#beingTyped || (this.#slide && input.type === "range");
-      if (!isInHand || input !== document.activeElement) setInput(input, values[input.name]);
+      const isInUse = input === this.#beingTyped || (this.#slide && input.type === "range");
+      if (!isInUse || input !== document.activeElement) setInput(input, values[input.name]);
     }
-    for (const button of findAll(this.#root, "[data-op]")) {
+    for (const button of findAll(this.#root, "[data-action]")) {
       // Only dimmed: a click that arrives before this state catches up must still count.
-      button.ariaDisabled = enabled[button.dataset.op] === false ? "true" : null;
+      button.ariaDisabled = enabled[button.dataset.action] === false ? "true" : null;
     }
   }
 }
@@ -83,26 +90,4 @@ function setInput(input, value) {
     input.value = String(Math.log10(value));
     input.ariaValueText = String(value);
   } else if (input.value !== String(value)) input.value = value;
-}
-
-/** Repeat the title of whatever is pointed at or focused in [data-hint]. @param {HTMLElement} root */
-export function showHints(root) {
-  const hint = find(root, "[data-hint]");
-  const show = (/** @type {any} */ event) =>
-    setText(hint, event.target.closest("[title]")?.title ?? "");
-  root.onpointerover = show;
-  root.addEventListener("focusin", show);
-}
-
-const REFUSAL_MS = 5000;
-const READING_MS = 60;
-let refusalTimer = 0;
-
-/** Say for a while why the last input was not taken. @param {HTMLElement} root @param {string} text */
-export function showRefusal(root, text) {
-  const say = (/** @type {string} */ words) =>
-    findAll(root, "[data-refusal]").forEach((notice) => setText(notice, words));
-  say(text);
-  clearTimeout(refusalTimer);
-  refusalTimer = setTimeout(() => say(""), REFUSAL_MS + READING_MS * text.length);
 }

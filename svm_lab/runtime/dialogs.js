@@ -4,23 +4,23 @@ import { find, findAll } from "./dom.js";
 
 const DONE_MS = 1200;
 
-/** @param {HTMLElement} root @param {(op: import("./channel.js").Op) => void} send */
-export function connectDialogs(root, send) {
+/** @param {HTMLElement} root @param {import("./channel.js").Send} send @param {() => string} page */
+export function connectDialogs(root, send, page) {
   for (const button of findAll(root, "[data-opens]")) {
     const name = button.dataset.opens;
     const dialog = find(root, `dialog[data-part=${name}]`);
     button.onclick = () => {
-      send({ type: "dialog", name, page: location.origin + location.pathname });
+      send({ type: "open-dialog", name, page: page() });
       dialog.showModal();
     };
-    dialog.onclose = () => send({ type: "dialog", name: "" });
+    dialog.onclose = () => send({ type: "close-dialog" });
     dialog.onclick = (/** @type {any} */ event) => void (event.target.closest("[data-closes]") && dialog.close());
   }
   for (const button of findAll(root, "[data-copies]")) button.onclick = () => copy(button);
   for (const form of findAll(root, "form")) {
     form.onsubmit = (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
-      const { send: type } = form.dataset;
+      const type = form.dataset.submits;
       if (type) send({ type, ...Object.fromEntries(new FormData(form, event.submitter)) });
     };
   }

@@ -36,12 +36,9 @@ export function fill(root, { text = {}, html = {}, flags = [] }) {
   }
 }
 
-/** The markup being connected. Its listeners on long-lived objects end with this signal. */
-export const building = { signal: new AbortController().signal };
-
 let gestures = 0;
 
-/** A new name under which operations are undone together. */
+/** A new name under which actions are undone together. */
 export const newGesture = () => `${performance.timeOrigin}-${++gestures}`;
 
 /**

@@ -1,4 +1,4 @@
-"""Every user-facing string passes through here. docs/development.md says how to add a language."""
+"""Every user-facing string passes through here. docs/development.md explains the catalogues."""
 
 from contextvars import ContextVar
 from functools import cache

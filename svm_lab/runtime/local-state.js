@@ -3,13 +3,13 @@
 import { findAll } from "./dom.js";
 
 /** The controls that Python neither reads nor sets. */
-const OWN = "details, [name=tool], [name=label], .more input, [data-speed], [data-send] [type=text], textarea";
+const OWN = "details, [name=tool], [name=label], .more input, [data-speed], [data-submits] [type=text], textarea";
 
 /**
  * @param {HTMLElement} root
  * @returns {() => void} Puts the same state into the same markup in another language.
  */
-export function keepState(root) {
+export function keepLocalState(root) {
   const states = findAll(root, OWN).map(({ open, checked, value }) => ({ open, checked, value }));
   return () =>
     findAll(root, OWN).forEach((control, k) => {

@@ -1,20 +1,22 @@
 /** One Plotly figure on the page, repainted as cheaply as each change allows. */
 
-import { building, findOwn } from "./dom.js";
-import { coloured, theme } from "./theme.js";
+import { findOwn } from "./dom.js";
 
-/** @typedef {{data: any[], layout: any}} Figure */
+/**
+ * @typedef {{data: any[], layout: any}} Figure
+ * @typedef {Pick<import("./widget.js").Context, "theme" | "signal">} Context
+ */
 
 /** @type {any} */
 let Plotly;
 
-/** Keep our own reference: Streamlit's charts overwrite the global one. */
+/** Keep our own reference: a host's own charts may overwrite the global one. */
 export function usePlotly() {
   Plotly ??= /** @type {any} */ (window).Plotly;
 }
 
-/** @param {Figure} figure @param {object} options @returns {Promise<string>} A data URL. */
-export const toImage = (figure, options) => Plotly.toImage(coloured(figure), options);
+/** @param {Figure} figure Coloured already. @param {object} options @returns {Promise<string>} A data URL. */
+export const toImage = (figure, options) => Plotly.toImage(figure, options);
 
 // Hover and zoom layers cost more than the drawing, and our own pointer code replaces them.
 const CONFIG = { staticPlot: true };
@@ -24,17 +26,19 @@ export class Plot {
   /** @type {Figure | null} */ #figure = null;
   #size = { width: 0, height: 0 };
   #element;
+  #theme;
 
-  /** @param {HTMLElement} holder An element whose size the style sheet decides. */
-  constructor(holder) {
+  /** @param {HTMLElement} holder An element whose size the style sheet decides. @param {Context} context */
+  constructor(holder, { theme, signal }) {
+    this.#theme = theme;
     this.holder = holder;
     this.#element = holder.appendChild(document.createElement("div"));
     new ResizeObserver(([{ contentRect }]) => {
       this.#size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) };
       this.#redraw();
     }).observe(holder);
-    theme.addEventListener("change", () => this.#redraw(), building);
-    building.signal.addEventListener("abort", () => (this.#figure = null));
+    theme.addEventListener("change", () => this.#redraw(), { signal });
+    signal.addEventListener("abort", () => (this.#figure = null));
   }
 
   /** @param {Figure | null | undefined} figure @returns {Promise<unknown>} Settles once drawn. */
@@ -48,7 +52,7 @@ export class Plot {
     if (first < 0) return;
     // Plotly puts the traces that it redraws on top, so all those above must be redrawn too.
     const traces = [...figure.data.keys()].slice(first);
-    const data = traces.map((k) => coloured(figure.data[k]));
+    const data = traces.map((k) => this.#theme.coloured(figure.data[k]));
     return Plotly.animate(this.#element, { data, traces }, AT_ONCE);
   }
 
@@ -58,7 +62,7 @@ export class Plot {
 
   #redraw() {
     if (!this.#figure || !this.#hasRoom) return;
-    const { data, layout } = coloured(this.#figure);
+    const { data, layout } = this.#theme.coloured(this.#figure);
     // With a design width (and no margins), marks shrink on a phone and grow on a projector.
     const { width, height } = this.#size;
     const zoom = (width / Number(this.holder.dataset.designWidth ?? width)) ** 0.6;
@@ -90,9 +94,12 @@ export class Plot {
   }
 }
 
-/** A Plot for each [data-figure] of this part, by name. @param {Element} root @returns {Record<string, Plot>} */
-export const plotsIn = (root) =>
-  Object.fromEntries(findOwn(root, "[data-figure]").map((e) => [e.dataset.figure, new Plot(e)]));
+/**
+ * A Plot for each [data-figure] of this part, by name.
+ * @param {Element} root @param {Context} context @returns {Record<string, Plot>}
+ */
+export const plotsIn = (root, context) =>
+  Object.fromEntries(findOwn(root, "[data-figure]").map((e) => [e.dataset.figure, new Plot(e, context)]));
 
 /** @param {number[]} range @param {number[]} pixels */
 function linear([low, high], [start, end]) {

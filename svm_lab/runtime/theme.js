@@ -1,29 +1,35 @@
-/** Chooses between the light and dark halves of svm_lab/runtime/palette.py. */
+/** Chooses between the light and dark halves of palette.py. It fires "change" when it switches. */
 
-/** @type {Record<string, string>} */
-export const colours = {};
+export class Theme extends EventTarget {
+  /** @type {Record<string, string>} */ colours = {};
+  #root;
 
-/** Fires "change" when the colours have changed. */
-export const theme = new EventTarget();
-
-/** @param {HTMLElement} root @param {Record<string, [string, string]>} palette */
-export function applyPalette(root, palette) {
-  const half = getComputedStyle(root).colorScheme === "dark" ? 1 : 0;
-  if (root.dataset.half === String(half)) return;
-  root.dataset.half = String(half);
-  for (const [name, pair] of Object.entries(palette)) {
-    colours[name] = pair[half];
-    root.style.setProperty(`--${name}`, pair[half]);
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    super();
+    this.#root = root;
   }
-  theme.dispatchEvent(new Event("change"));
-}
 
-/** A copy of a figure with each "$name" replaced by its colour. @param {any} value @returns {any} */
-export function coloured(value) {
-  if (typeof value === "string") return (value[0] === "$" && colours[value.slice(1)]) || value;
-  // Plotly's `animate` would walk a typed array key by key.
-  if (value instanceof Float32Array) return Array.from(value);
-  if (Array.isArray(value)) return value.map(coloured);
-  if (value?.constructor !== Object) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, coloured(item)]));
+  /** @param {Record<string, [string, string]>} palette */
+  apply(palette) {
+    const isDark = getComputedStyle(this.#root).colorScheme === "dark";
+    const name = isDark ? "dark" : "light";
+    if (this.#root.dataset.theme === name) return;
+    this.#root.dataset.theme = name;
+    for (const [colour, [light, dark]] of Object.entries(palette)) {
+      this.colours[colour] = isDark ? dark : light;
+      this.#root.style.setProperty(`--${colour}`, this.colours[colour]);
+    }
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** A copy of a figure with each "$name" replaced by its colour. @param {any} value @returns {any} */
+  coloured(value) {
+    if (typeof value === "string") return (value[0] === "$" && this.colours[value.slice(1)]) || value;
+    // Plotly's `animate` would walk a typed array key by key.
+    if (value instanceof Float32Array) return Array.from(value);
+    if (Array.isArray(value)) return value.map((item) => this.coloured(item));
+    if (value?.constructor !== Object) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.coloured(item)]));
+  }
 }

@@ -1,4 +1,4 @@
-/** Files to and from Python, in pieces and with progress. Its other half is live/transfers.py. */
+/** Files to and from Python, in pieces and with progress. Its other half is transfers.py. */
 
 import { findAll } from "./dom.js";
 import { base64Of, bytesOf, save } from "./files.js";
@@ -44,10 +44,10 @@ export class Transfers {
     const progress = end > PIECE_BYTES ? this.#show(name, size, cancel) : null;
     for (let offset = 0, isLast = false; !isLast; offset += PIECE_BYTES) {
       // If the file can no longer be read, Python finds the piece short and says so.
-      const base64 = await base64Of(file.slice(offset, Math.min(offset + PIECE_BYTES, end))).catch(() => "");
+      const content = await base64Of(file.slice(offset, Math.min(offset + PIECE_BYTES, end))).catch(() => "");
       if (this.#uploading !== file) return;
       isLast = offset + PIECE_BYTES >= end;
-      await this.#channel.deliver({ type: isLast ? type : "piece", name, size, offset, base64 });
+      await this.#channel.deliver({ type: isLast ? type : "piece", file: { name, size, offset, content } });
       if (progress) progress.value = offset + PIECE_BYTES;
     }
     if (this.#uploading === file) this.#end();
@@ -60,14 +60,15 @@ export class Transfers {
 
   #cancel() {
     this.#end();
-    this.#channel.send({ type: "piece", size: 0, base64: "" }); // An empty file replaces the pieces.
+    // An empty file replaces the pieces that were sent.
+    this.#channel.send({ type: "piece", file: { name: "", size: 0, offset: 0, content: "" } });
   }
 
-  /** @param {{offer: number, name: string, offset: number, size: number, base64: string}} piece */
-  receive({ offer, name, offset, size, base64 }) {
-    const bytes = bytesOf(base64);
+  /** @param {{number: number, name: string, offset: number, size: number, content: string}} piece */
+  receive({ number, name, offset, size, content }) {
+    const bytes = bytesOf(content);
     this.#pieces = [...(offset ? this.#pieces : []), bytes];
-    this.#channel.send({ type: "downloaded", offer });
+    this.#channel.send({ type: "downloaded", number });
     if (offset + bytes.length < size) return void (this.#show(name, size).value = offset + bytes.length);
     if (offset) this.#bar.replaceChildren();
     save(name, ...this.#pieces.splice(0));

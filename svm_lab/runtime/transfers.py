@@ -1,76 +1,104 @@
-"""Files to and from the browser, in pieces. Its other half is web/live/transfers.js.
+"""Files to and from the browser, in pieces. Its other half is transfers.js.
 
 On a slow network, one large message would hold up the socket's pings until it was closed.
 """
 
 import base64
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import TypedDict
 
-from svm_core import InputError
+from svm_core.errors import InputError
 from svm_core.formats.source import require_size
+from svm_lab.runtime.actions import Position, action, automatic_action
 
 PIECE_BYTES = 2**19
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Of an upload. The last one is the `file` argument of the action that wants the file."""
+
+    name: str
+    size: Position
+    """Of the whole file."""
+    offset: Position
+    content: bytes
+
+
+class Download(TypedDict):
+    """One piece of a file for the browser to save."""
+
+    number: int
+    """It tells a repeat from the file that was just saved."""
+    name: str
+    size: int
+    offset: int
+    content: str
+    """In base 64."""
 
 
 class Transfers:
     def __init__(self) -> None:
         self._received = bytearray()
-        self._offered: dict[str, bytes] = {}
+        self._downloads: dict[str, bytes] = {}
         """By their names. The first is on its way."""
-        self._offers = self._sent = 0
+        self._number = self._sent = 0
 
     @property
     def is_under_way(self) -> bool:
-        return bool(self._received or self._offered)
+        return bool(self._received or self._downloads)
 
     def drop(self) -> None:
-        self._received, self._offered = bytearray(), {}
+        self._received, self._downloads = bytearray(), {}
 
-    def receive(self, op: Mapping[str, Any]) -> None:
-        """One piece of an upload. A piece at the offset 0 starts a new one."""
+    @action
+    def piece(self, file: Piece) -> None:
+        """A piece at the offset 0 starts a new upload."""
         received, self._received = self._received, bytearray()
-        require_size(op["size"])
-        if not (offset := op.get("offset", 0)):
+        require_size(file.size)
+        if not file.offset:
             received.clear()
-        piece = base64.b64decode(op["base64"])
-        if len(received) != offset or offset + len(piece) > op["size"]:
+        if len(received) != file.offset or file.offset + len(file.content) > file.size:
             raise _interrupted()
-        received += piece
+        received += file.content
         self._received = received
 
-    def uploaded(self, op: Mapping[str, Any]) -> bytes:
-        """The whole file, given the operation that brings its last piece."""
-        self.receive(op)
+    def uploaded(self, last: Piece) -> bytes:
+        """The whole file, given its last piece."""
+        self.piece(last)
         content, self._received = bytes(self._received), bytearray()
-        if len(content) != op["size"]:
+        if len(content) != last.size:
             raise _interrupted()
         return content
 
-    def offer(self, name: str, content: bytes) -> None:
-        """It waits for a file that is part way down. A small one went with the last reply."""
-        first = next(iter(self._offered), name)
-        if first == name or len(self._offered[first]) <= PIECE_BYTES:
+    def download(self, name: str, content: str | bytes) -> None:
+        """Have the browser save a file, after any that is part way down."""
+        first = next(iter(self._downloads), name)
+        # A small one went whole with the last reply.
+        if first == name or len(self._downloads[first]) <= PIECE_BYTES:
             self._start_next()
-        self._offered[name] = content
+        self._downloads[name] = content.encode() if isinstance(content, str) else content
 
     def _start_next(self) -> None:
-        self._offered = dict(list(self._offered.items())[1:])
-        self._offers += 1  # The number tells a repeat from the file that was just saved.
+        self._downloads = dict(list(self._downloads.items())[1:])
+        self._number += 1
         self._sent = 0
 
-    def next_piece(self) -> dict[str, Any] | None:
-        if not self._offered:
+    def next_piece(self) -> Download | None:
+        if not self._downloads:
             return None
-        name, content = next(iter(self._offered.items()))
+        name, content = next(iter(self._downloads.items()))
         piece = base64.b64encode(content[self._sent : self._sent + PIECE_BYTES]).decode()
-        place = {"offset": self._sent, "size": len(content)}
-        return {"offer": self._offers, "name": name, "base64": piece} | place
+        return Download(
+            number=self._number, name=name, size=len(content), offset=self._sent, content=piece
+        )
 
-    def acknowledge(self, offer: int) -> None:
-        if self._offered and offer == self._offers:
+    @automatic_action
+    def downloaded(self, number: int) -> None:
+        """The browser has the last piece that was sent of this file."""
+        if self._downloads and number == self._number:
             self._sent += PIECE_BYTES
-            if self._sent >= len(next(iter(self._offered.values()))):
+            if self._sent >= len(next(iter(self._downloads.values()))):
                 self._start_next()
 
 

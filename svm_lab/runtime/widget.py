@@ -1,84 +1,112 @@
-"""What every live widget has: markup, colours, and a way to refuse bad input."""
+"""What all widgets share. Actions change a widget's state, and its view only reads that state."""
 
+import logging
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, TypedDict
 
-from svm_core import InputError
-from svm_lab.components.board.scene import Scene
-from svm_lab.components.figures.parts import Json
-from svm_lab.runtime.i18n import explain, language
-from svm_lab.runtime.palette import PALETTE
+from svm_core.errors import InputError
+from svm_lab.runtime.actions import Action, BadAction, action, actions_of, automatic_action
+from svm_lab.runtime.host import Host
+from svm_lab.runtime.i18n import _, explain
+from svm_lab.runtime.jobs import JobTracker, unexpected_failure
 from svm_lab.runtime.transfers import Transfers
+from svm_lab.runtime.views import View
 
-Op = Mapping[str, Any]
+
+class Refusal(TypedDict):
+    action: int
+    """The action's number, which tells a second refusal from the first."""
+    text: str
+    fault: str
+    """For developers, if the browser's code was wrong and not the user's input."""
 
 
 class Widget(ABC):
-    _refusal: dict[str, object] | None = None
-    _rendered: tuple[object, Json] = (None, {})
-    _handover: Scene | None = None
+    """A feature's Python half. A `Channel` connects it to its other half in the browser."""
 
-    @cached_property
-    def transfers(self) -> Transfers:
-        return Transfers()
+    feature: ClassVar[str]
+    """Its folder in features/, which holds its main.js and main.css."""
 
-    @abstractmethod
-    def apply(self, op: Op) -> None:
-        """Act on one thing that the user did, or raise InputError and change nothing."""
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.jobs = JobTracker(host.jobs)
+        self.transfers = Transfers()
+        self.refusal: Refusal | None = None
+        self.refused_last_action = False
 
     @abstractmethod
     def markup(self) -> str:
-        """The HTML that the other parts fill in."""
+        """The HTML that the view fills in."""
+
+    def markup_key(self) -> str:
+        """The markup is rendered again when this changes, or when the language does."""
+        return ""
 
     @abstractmethod
-    def display(self) -> dict[str, Any]:
-        """What the browser should show now, in parts that change independently."""
+    def view(self) -> View:
+        """What the browser should show now. This must change nothing."""
 
-    @abstractmethod
-    def restore(self, memento: str) -> None:
-        """Take up from the "memento" part of an earlier session in the same browser tab."""
+    def components(self) -> Sequence[object]:
+        """The objects whose actions this widget offers too. Its own go first."""
+        return ()
 
-    def markup_key(self) -> object:
-        """The markup is rendered again when this changes, or the language."""
-        return None
+    def before_action(self, is_deliberate: bool) -> None:
+        """Drop whatever should last only until the next action."""
 
-    def hand_over(self, scene: Scene) -> None:
-        """Ask the page to go to the Playground with this scene."""
-        self._handover = scene
+    def update(self) -> None:
+        """Bring the state up to date after a request's actions, and before the view."""
+        self.jobs.collect()
 
-    def take_handover(self) -> Scene | None:
-        scene, self._handover = self._handover, None
-        return scene
+    def restore(self, saved: str) -> None:
+        """Go on from the "saved" part of an earlier view, or raise InputError."""
 
-    def desert(self) -> None:  # noqa: B027 (most widgets have nothing to stop)
+    def on_disconnect(self) -> None:
         """The tab was closed or reloaded. Stop any work that was for it alone."""
+        self.jobs.cancel_all()
 
-    def offer(self, name: str, content: str | bytes) -> None:
-        """Have the browser save a file."""
-        self.transfers.offer(name, content.encode() if isinstance(content, str) else content)
+    @automatic_action
+    def refresh(self) -> None:
+        """Do nothing. The reply brings whatever has changed meanwhile, such as a job's progress."""
 
-    def has_just_refused(self, op: Op) -> bool:
-        """Whether the operation before this one was refused."""
-        return self._refusal is not None and self._refusal["op"] == op["n"] - 1
+    @action
+    def open_address(self, fragment: str) -> None:
+        """The user has followed a link that ends in this. See the view's "address" part."""
 
-    def handle(self, op: Op) -> None:
-        if op["type"] == "downloaded":
-            self.transfers.acknowledge(op["offer"])
-        if op["type"] in ("set", "press", "dialog", "go") or "text" in op or "base64" in op:
-            self._refusal = None
+    def actions(self) -> dict[str, tuple[object, Action]]:
+        """By name, each with the object that it belongs to."""
+        owners = reversed([self, *self.components(), self.transfers])
+        return {
+            name: (owner, found) for owner in owners for name, found in actions_of(owner).items()
+        }
+
+    def handle(self, number: int, fields: Mapping[str, Any]) -> None:
+        """Carry out one action. Whatever goes wrong becomes a refusal, and the widget goes on."""
         try:
-            if op["type"] == "piece":
-                self.transfers.receive(op)
-            else:
-                self.apply(op)
-        except InputError as error:
-            self._refusal = {"op": op["n"], "text": explain(error)}
+            self._call(**fields)
+            self.refused_last_action = False
+        except Exception as error:
+            self.refuse(number, error)
 
-    def parts(self) -> dict[str, Any]:
-        if self._rendered[0] != (key := (language.get(), self.markup_key())):
-            self._rendered = key, {"html": self.markup(), "key": self.markup_key()}
-        common: Json = {"palette": PALETTE, "markup": self._rendered[1], "refusal": self._refusal}
-        common["leaving"] = self._handover is not None
-        return common | self.display() | {"download": self.transfers.next_piece()}
+    def _call(self, /, type: object = None, **arguments: object) -> None:
+        if not (known := self.actions().get(str(type))):
+            raise BadAction(f"The feature {self.feature} has no action {type!r}.")
+        owner, found = known
+        checked = found.checked(arguments)
+        if found.is_deliberate:
+            self.refusal = None
+        self.before_action(found.is_deliberate)
+        found.method(owner, **checked)
+
+    def refuse(self, number: int, error: Exception) -> None:
+        """Tell the user why nothing happened."""
+        if isinstance(error, BadAction):
+            text = _("The app did not understand that. If it happens again, reload the page.")
+        elif isinstance(error, InputError):
+            text = explain(error)
+        else:
+            logging.getLogger(__name__).error("A widget failed.", exc_info=error)
+            text = explain(unexpected_failure())
+        fault = str(error) if isinstance(error, BadAction) else ""
+        self.refusal = {"action": number, "text": text, "fault": fault}
+        self.refused_last_action = True

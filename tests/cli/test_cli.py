@@ -1,4 +1,6 @@
 import json
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -56,3 +58,10 @@ def test_serving_is_private_unless_asked_and_never_looks_up_its_address(monkeypa
     main(["--host", "0.0.0.0", "--no-browser"])
     assert "--server.address=localhost" in calls[0]
     assert any(flag.startswith("--browser.serverAddress=") for flag in calls[1])
+
+
+def test_the_version_is_the_projects(capsys):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"svm-lab {project['project']['version']}\n"

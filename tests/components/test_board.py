@@ -12,10 +12,19 @@ from sklearn import svm
 from svm_core import InputError
 from svm_lab.components.board.parameters import MAX_POINTS, PARAMETERS
 from svm_lab.hosts.streamlit.point_table import from_table, to_table
-from svm_lab.runtime.channel import Channel, encode
+from svm_lab.runtime.channel import encode
 from svm_lab.runtime.numerals import number
 from svm_lab.runtime.palette import PALETTE
-from tests.driving import board_of, drawn, example, frame, send, stroke, with_settings
+from tests.driving import (
+    board_of,
+    drawn,
+    example,
+    frame,
+    parts,
+    send,
+    stroke,
+    with_settings,
+)
 
 
 def test_each_tool():
@@ -60,7 +69,7 @@ def test_the_board_fills_up_and_then_says_so():
     board = example(size=MAX_POINTS - 2)
     stroke(board, "spray", (0, 0), (2, 0))
     assert len(board.scene.points) == MAX_POINTS
-    assert "2,000 points" in board.parts()["refusal"]["text"]
+    assert "2,000 points" in parts(board)["refusal"]["text"]
 
 
 @pytest.mark.parametrize("typed", ["", "abc", "nan", "inf", "-1", "1e99", "1,5"])
@@ -69,7 +78,7 @@ def test_a_bad_value_is_explained_and_changes_nothing(typed):
     before = board.scene
     send(board, "set", name="C", value=typed)
     assert board.scene == before
-    assert board.parts()["refusal"]["text"].startswith("C must be a number from 0.001")
+    assert parts(board)["refusal"]["text"].startswith("C must be a number from 0.001")
 
 
 @pytest.mark.parametrize(
@@ -156,7 +165,7 @@ def test_two_picked_points_take_the_next_step():
 def test_past_the_cap_the_end_is_the_fast_solvers():
     board = example(dataset="overlapping", kernel="linear", C=1e6)
     assert "100,000+" in frame(board, step=5)["text"]["position"]
-    end = frame(board, step=board.parts()["film"]["last"])
+    end = frame(board, step=parts(board)["playback"]["last"])
     assert "fast solver" in end["text"]["story"]
     assert (end["values"]["case"] < 3).all()
 
@@ -194,20 +203,6 @@ def test_figures_are_valid_plotly(panel):
         assert go.Figure(coloured(figure)).data
 
 
-def test_operations_sent_twice_count_once():
-    channel = Channel(board_of())
-    ops = [
-        {"n": n, "type": "press", "tool": "add", "label": 1, "reach": 0, "at": (n, 0)}
-        for n in (1, 2, 3)
-    ]
-    first = json.loads(channel.answer({"ops": ops[:2], "have": {}}))
-    have = {name: part["digest"] for name, part in first["parts"].items()}
-    second = json.loads(channel.answer({"ops": ops, "have": have}))
-    assert (second["ack"], len(channel.widget.scene.points)) == (3, 3)
-    assert "film" in second["parts"]
-    assert "markup" not in second["parts"]
-
-
 def test_the_table_round_trips_and_checks_its_rows():
     scene = example().scene
     table = to_table(scene.points)
@@ -241,6 +236,6 @@ def test_a_reduced_C_is_the_one_drawn_and_traced():
 
 
 def test_different_scenes_never_share_frames():
-    films = [example(kernel="poly", coef0=coef0).parts()["film"] for coef0 in (-1, -2)]
-    assert films[0]["run"] != films[1]["run"]
-    assert films[0]["look"] != films[1]["look"]
+    playbacks = [parts(example(kernel="poly", coef0=coef0))["playback"] for coef0 in (-1, -2)]
+    assert playbacks[0]["run"] != playbacks[1]["run"]
+    assert playbacks[0]["appearance"] != playbacks[1]["appearance"]

@@ -15,7 +15,14 @@ from svm_core.formats.libsvm_model_file import read_model
 from svm_lab.components.board import solving
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.runtime.channel import encode
-from tests.driving import drawn, example, frame, send, stroke
+from tests.driving import (
+    drawn,
+    example,
+    frame,
+    parts,
+    send,
+    stroke,
+)
 
 SCENES = [
     {},
@@ -33,8 +40,8 @@ SCENES = [
 
 def downloaded(board, what):
     send(board, f"download-{what}")
-    file = board.parts()["download"]
-    Path(file["name"]).write_bytes(b64decode(file["base64"]))
+    file = parts(board)["download"]
+    Path(file["name"]).write_bytes(b64decode(file["content"]))
     return file["name"]
 
 
@@ -54,9 +61,9 @@ def test_both_exports_give_the_boards_model(libsvm, settings):
     assert_allclose(scores(script["model"], X), scores(ours, X), atol=5e-3)
     assert ("calibrated" in script) == scene.wants_probability
 
-    send(board, "dialog", name="take")
+    send(board, "open-dialog", name="take", page="")
     data = read_data(downloaded(board, "data"))
-    libsvm(board.parts()["take"]["text"]["command"])
+    libsvm(parts(board)["take"]["text"]["command"])
     theirs = read_model("points.txt.model")
     if scene.model.has_plain_kernel:
         assert_allclose(scores(theirs.estimator(), X), scores(ours, X), atol=5e-3)
@@ -70,19 +77,23 @@ def test_both_exports_give_the_boards_model(libsvm, settings):
 def test_an_exported_command_pastes_back(settings):
     board = example(**settings)
     before = board.scene.model
-    send(board, "dialog", name="take")
-    command = board.parts()["take"]["text"]["command"]
-    send(board, "options", text="-s 3 -t 0 -c 7" if before.task == "regress" else "-t 0")
-    send(board, "options", text=command)
-    assert board.parts()["take"]["text"]["command"].split("-e")[0] == command.split("-e")[0]
-    assert (board.scene.model.kind, board.parts()["refusal"]) == (before.kind, None)
+    send(board, "open-dialog", name="take", page="")
+    command = parts(board)["take"]["text"]["command"]
+    send(board, "apply-options", text="-s 3 -t 0 -c 7" if before.task == "regress" else "-t 0")
+    send(board, "apply-options", text=command)
+    assert parts(board)["take"]["text"]["command"].split("-e")[0] == command.split("-e")[0]
+    assert (board.scene.model.kind, parts(board)["refusal"]) == (before.kind, None)
 
 
 def test_pasted_options_are_explained_and_take_libsvms_defaults():
     board = example()
-    send(board, "dialog", name="take")
-    send(board, "options", text="$ ./svm-train –t 1 -h 0 -m 50 -e 0.1 -p 2 -v 3 -w-1 2 -q heart")
-    model, told = board.scene.model, board.parts()["take"]["html"]["explained"]
+    send(board, "open-dialog", name="take", page="")
+    send(
+        board,
+        "apply-options",
+        text="$ ./svm-train –t 1 -h 0 -m 50 -e 0.1 -p 2 -v 3 -w-1 2 -q heart",
+    )
+    model, told = board.scene.model, parts(board)["take"]["html"]["explained"]
     assert (model.C, model.gamma, model.coef0, model.weight_minus) == (1, 0.5, 0, 2)
     for words in ("-h 0", "-m 50", "-e 0.1", "do not use it", "accuracy is", "class -1", "Quiet"):
         assert words in told
@@ -103,8 +114,8 @@ def test_pasted_options_are_explained_and_take_libsvms_defaults():
 def test_wrong_options_are_named_and_change_nothing(text, cause):
     board = example()
     before = board.scene
-    send(board, "options", text=text)
-    assert cause in board.parts()["refusal"]["text"]
+    send(board, "apply-options", text=text)
+    assert cause in parts(board)["refusal"]["text"]
     assert board.scene == before
 
 
@@ -173,7 +184,7 @@ def test_a_pair_that_nu_forbids_is_refused_and_not_kept():
     frame(board, step=0)
     for row in (0, 1):
         stroke(board, "pair", tuple(board.scene.points.X[row]))
-    assert "one side" in board.parts()["refusal"]["text"]
+    assert "one side" in parts(board)["refusal"]["text"]
     assert board.scene.run.chosen == ()
 
 
@@ -210,6 +221,6 @@ def test_every_end_of_every_slider_gives_a_frame(kernel, settings, names):
 def test_an_empty_board_has_nothing_to_export_and_says_so(task, what):
     board = example(task=task)
     send(board, "clear")
-    send(board, "dialog", name="take")
+    send(board, "open-dialog", name="take", page="")
     send(board, f"download-{what}")
-    assert board.parts()["refusal"]["text"] and board.parts()["download"] is None
+    assert parts(board)["refusal"]["text"] and parts(board)["download"] is None

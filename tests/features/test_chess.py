@@ -1,7 +1,7 @@
 """The chess page's Python half."""
 
 import io
-from base64 import b64decode, b64encode
+from base64 import b64decode
 
 import numpy as np
 import pandas as pd
@@ -13,21 +13,19 @@ from svm_core.search.refine import best_of
 from svm_lab.components.roc.panel import RocPanel
 from svm_lab.features.chess.widget import ChessLab
 from svm_lab.runtime.channel import encode
-from tests.driving import saved_file
+from tests import driving
+from tests.driving import host, parts, piece, saved_file, settled
 
 
 def send(lab, type, **fields):
     """Do one thing, and wait for any work that it starts."""
-    lab.handle({"n": 1, "type": type, **fields})
-    for job in (lab.runs.search_job, lab.runs.fit_job):
-        if job:
-            job.future.result()
-    return lab.parts()
+    driving.send(lab, type, **fields)
+    return settled(lab)
 
 
 @pytest.fixture
 def lab():
-    lab = ChessLab()
+    lab = ChessLab(host())
     send(lab, "set", name="train_size", value="1000")
     send(lab, "run")
     return lab
@@ -42,23 +40,23 @@ def test_the_downloads_are_what_the_page_shows(lab):
     grid, scores, text = (
         download(lab, "grid"),
         download(lab, "scores"),
-        lab.parts()["result"]["text"],
+        parts(lab)["result"]["text"],
     )
     test = scores[scores["set"] == "test"]
     assert (len(grid), len(test)) == (231, 27_056)
-    assert f"{grid['cv_accuracy'].max():.2%}" in lab.parts()["search"]["text"]["status"]
+    assert f"{grid['cv_accuracy'].max():.2%}" in parts(lab)["search"]["text"]["status"]
     assert text["test-accuracy"] == f"{(np.sign(test['score']) == test['label']).mean():.2%}"
-    offer = send(lab, "download-grid")["download"]["offer"]
-    assert send(lab, "downloaded", offer=offer - 1)["download"]["offer"] == offer
-    assert send(lab, "downloaded", offer=offer)["download"] is None
+    number = send(lab, "download-grid")["download"]["number"]
+    assert send(lab, "downloaded", number=number - 1)["download"]["number"] == number
+    assert send(lab, "downloaded", number=number)["download"] is None
 
 
 def test_a_cell_trains_on_the_rows_it_was_scored_on(lab):
     send(lab, "set", name="train_size", value="500")
-    text = send(lab, "cell", round=0, at=(-2.8, 5.3))["result"]["text"]
+    text = send(lab, "choose-cell", figure="round-1", at=(-2.8, 5.3))["result"]["text"]
     assert text["model"].startswith("C = 32, γ = 0.125, trained on 1,000 rows")
     assert "Do not let these test results choose" in text["origin"]
-    assert "round-2" in lab.parts()["search"]["figures"]
+    assert "round-2" in parts(lab)["search"]["figures"]
 
 
 def test_distances_are_worth_something(lab):
@@ -67,16 +65,16 @@ def test_distances_are_worth_something(lab):
 
 
 def test_every_browsed_mistake_is_one(lab):
-    for op in ("next-mistake", "next-mistake", "previous-mistake", "previous-mistake"):
-        text = send(lab, op)["explorer"]["text"]
+    for by in (1, 1, -1, -1):
+        text = send(lab, "browse-mistakes", by=by)["explorer"]["text"]
         assert text["truth"] != text["verdict"]
         assert "never saw" in text["row"]
 
 
 def test_positions_are_reflected_or_explained():
-    lab = ChessLab()
+    lab = ChessLab(host())
     lab.explorer.position = Position(47, 56, 55)  # f8, h1, g8
-    assert "side by side" in lab.parts()["explorer"]["text"]["why"]
+    assert "side by side" in parts(lab)["explorer"]["text"]["why"]
     text = send(lab, "touch", square=63)["explorer"]["text"]
     assert text["why"] == "Checkmate."
     assert "king c1, rook a8, Black's king a1" in text["row"]
@@ -86,22 +84,22 @@ def test_positions_are_reflected_or_explained():
 @pytest.mark.parametrize("scores", [[-2, -1, 1, 2], [2, 1, -1, -2], [0, 0, 0, 0], [5, 6, 7, 8]])
 def test_the_roc_panel_takes_any_scores(scores):
     panel = RocPanel(roc([0, 0, 1, 1], scores), from_labels=True)
-    panel.apply({"rates": (1, 1)})
-    assert [panel.display()["text"][name] for name in ("tp", "fp")] == ["2", "2"]
-    panel.apply({"score": 1e9})
-    assert panel.display()["text"]["precision"] == "—"
-    assert "NaN" not in encode(panel.display())
+    panel.point_at_curve((1, 1))
+    assert [panel.view()["text"][name] for name in ("tp", "fp")] == ["2", "2"]
+    panel.move_threshold(1e9)
+    assert panel.view()["text"]["precision"] == "—"
+    assert "NaN" not in encode(panel.view())
 
 
 def test_a_finishing_search_leaves_the_students_choices_alone():
-    lab = ChessLab()
+    lab = ChessLab(host())
     lab.values["train_size"] = "1000"
-    lab.handle({"n": 1, "type": "run"})
-    lab.handle({"n": 2, "type": "set", "name": "C", "value": "7"})
-    parts = send(lab, "train")
-    assert parts["controls"]["values"]["C"] == 7
-    assert parts["result"]["text"]["model"].startswith("C = 7,")
-    assert "231 cells" in parts["search"]["text"]["status"]
+    lab.handle(1, {"type": "run"})
+    lab.handle(1, {"type": "set", "name": "C", "value": "7"})
+    reply = send(lab, "train")
+    assert reply["controls"]["values"]["C"] == 7
+    assert reply["result"]["text"]["model"].startswith("C = 7,")
+    assert "231 cells" in reply["search"]["text"]["status"]
 
 
 def test_a_failure_is_not_called_a_cancellation(monkeypatch):
@@ -109,10 +107,9 @@ def test_a_failure_is_not_called_a_cancellation(monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr("svm_core.chess.experiment.run", fail)
-    lab = ChessLab()
-    lab.handle({"n": 1, "type": "run"})
-    lab.runs.search_job.future.exception()
-    assert "failed" in lab.parts()["search"]["text"]["status"]
+    lab = ChessLab(host())
+    lab.handle(1, {"type": "run"})
+    assert "failed" in settled(lab)["search"]["text"]["status"]
 
 
 def test_going_back_needs_no_new_search(lab):
@@ -120,28 +117,28 @@ def test_going_back_needs_no_new_search(lab):
     send(lab, "set", name="distances", value=True)
     send(lab, "set", name="distances", value=False)
     assert lab.runs.outcome is best
-    send(lab, "cell", round=0, at=(-15, -5))
+    send(lab, "choose-cell", figure="round-1", at=(-15, -5))
     cell = best_of(lab.runs.grids)
-    shown = send(lab, "cell", round=1, at=(cell.log2_gamma, cell.log2_C))
+    shown = send(lab, "choose-cell", figure="round-2", at=(cell.log2_gamma, cell.log2_C))
     assert lab.runs.outcome is best
     assert "Chosen by cross-validation" in shown["result"]["text"]["origin"]
 
 
 def test_a_refused_value_trains_nothing():
-    lab = ChessLab()
-    lab.handle({"n": 1, "type": "set", "name": "C", "value": "0"})
-    lab.handle({"n": 2, "type": "train"})
-    assert not lab.runs.is_busy
+    lab = ChessLab(host())
+    lab.handle(1, {"type": "set", "name": "C", "value": "0"})
+    lab.handle(1, {"type": "train"})
+    assert not lab.jobs.running
     assert send(lab, "set", name="C", value="2^5")["controls"]["values"]["C"] == 32
 
 
 def upload(lab, content):
-    return send(lab, "load-model", size=len(content), base64=b64encode(content).decode())
+    return send(lab, "load-model", file=piece(content))
 
 
 def test_a_saved_model_loads_in_place_of_training(lab):
-    saved = b64decode(send(lab, "download-model")["download"]["base64"])
-    fresh = ChessLab()
+    saved = b64decode(send(lab, "download-model")["download"]["content"])
+    fresh = ChessLab(host())
     assert "Loaded" in upload(fresh, saved)["result"]["text"]["origin"]
     assert fresh.runs.outcome.split == lab.runs.outcome.split
     assert fresh.runs.outcome.scores == pytest.approx(lab.runs.outcome.scores, abs=1e-8)

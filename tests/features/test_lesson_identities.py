@@ -14,14 +14,20 @@ from svm_lab.components.board.solving import only_fit
 from svm_lab.features.lessons.demos.duality import objectives
 from svm_lab.features.lessons.demos.lift import Plane, lifted
 from svm_lab.features.lessons.demos.soft_margin import LOSSES
-from tests.driving import drawn, frame, send, stroke, with_settings
+from tests.driving import (
+    drawn,
+    frame,
+    send,
+    stroke,
+    with_settings,
+)
 from tests.features.test_lessons import at, facts
 
 near = lambda value, tolerance=1e-3: pytest.approx(value, abs=tolerance)  # noqa: E731
 
 
 def readings_of(lessons):
-    return only_fit(lessons.scene).readings
+    return only_fit(lessons.board.scene).readings
 
 
 def test_no_line_beats_the_svm():
@@ -56,7 +62,7 @@ def test_only_support_vectors_matter():
 def test_a_dragged_point_passes_through_the_three_cases():
     lessons, seen = at("2-soft-margin/three-cases"), []
     for x in np.linspace(2.6, -1, 40):
-        stroke(lessons, "move", lessons.scene.points.X[0], (x, 0.4))
+        stroke(lessons, "move", lessons.board.scene.points.X[0], (x, 0.4))
         known = facts(lessons)
         seen.append(known["its_case"])
         assert known["its_slack"] == near(max(0, 1 - known["its_margin"]), 2e-3)
@@ -88,7 +94,7 @@ def test_the_l2_ball_finds_the_svm_and_the_l1_ball_drops_a_feature():
 
 def test_the_plane_cuts_the_bowl_in_the_boundary():
     lessons = at("3-kernels/lift")
-    stroke(lessons, "move", lessons.scene.points.X[0], (1.4, 0.6))
+    stroke(lessons, "move", lessons.board.scene.points.X[0], (1.4, 0.6))
     readings, shown = readings_of(lessons), frame(lessons)
     plane = Plane.of(readings)
     cut = plane.cut()
@@ -142,7 +148,7 @@ def test_weak_duality_and_the_gap_as_a_sum_of_products():
         assert alpha @ values["y"] == near(0, 1e-9)
         assert known["dual"] <= known["optimum"] + 1e-6 <= known["primal"] + 1e-3
         assert alpha @ (margins - 1 + slack) + (1 - alpha) @ slack == near(known["gap"])
-    send(lessons, "act", value="solve")
+    send(lessons, "press-button", name="solve")
     assert (facts(lessons)["gap"], facts(lessons)["violators"]) == (near(0), 0)
 
 
@@ -199,7 +205,7 @@ def test_regressions_b_and_its_indifference_to_how_far_out():
     implied = readings.y - np.sign(readings.coef) * readings.level - (readings.scores - readings.b)
     assert free.any()
     assert implied[free] == near(readings.b)
-    spot = lessons.scene.points.X[readings.margins.argmax()]
+    spot = lessons.board.scene.points.X[readings.margins.argmax()]
     stroke(lessons, "move", spot, (spot[0], 3))
     assert facts(lessons)["w1"] == near(slope)
 
@@ -240,7 +246,7 @@ def test_ninety_percent_finds_nothing():
 
 def test_auc_is_a_chance_and_labels_give_balanced_accuracy():
     lessons = at("8-judging/auc")
-    test, known = lessons.scene.test_points, facts(lessons)
+    test, known = lessons.board.scene.test_points, facts(lessons)
     f = readings_of(lessons).f(test.X)
     assert known["auc"] == near(np.mean(f[test.y > 0, None] > f[test.y < 0]), 1e-9)
     labels = np.sign(f)

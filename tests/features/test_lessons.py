@@ -11,20 +11,20 @@ from svm_lab.features.lessons.catalogue import course
 from svm_lab.features.lessons.widget import Lessons, places
 from svm_lab.runtime import i18n
 from svm_lab.runtime.channel import encode
-from tests.driving import frame, send, stroke
+from tests.driving import frame, host, parts, send, stroke
 
 
 def at(place):
-    lessons = Lessons()
-    send(lessons, "go", value=place)
+    lessons = Lessons(host())
+    send(lessons, "go", place=place)
     if lessons.prose.options:
-        send(lessons, "predict", value=0)
+        send(lessons, "predict", option=0)
     return lessons
 
 
 def facts(lessons):
-    frame(lessons)
-    return lessons._facts
+    parts(lessons)
+    return lessons.visit.facts(lessons.visit.shown_for(lessons.board.frame()))
 
 
 @pytest.fixture(params=i18n.LANGUAGES)
@@ -37,11 +37,11 @@ def language(request):
 def test_every_step_shows_with_its_live_numbers(language):
     for place in places():
         lessons = at(place)
-        parts, prose = lessons.parts(), lessons.prose
-        assert encode(parts) and parts["refusal"] is None
+        reply, prose = parts(lessons), lessons.prose
+        assert encode(reply) and reply["refusal"] is None
         for slot in re.findall(r'data-text="(fact-.*?)"', prose.opening + prose.rest):
             assert frame(lessons)["text"][slot] != "—", (place, slot)
-        words = re.sub(r"<div class=\"source.*?</div>", "", parts["markup"]["html"], flags=re.S)
+        words = re.sub(r"<div class=\"source.*?</div>", "", reply["markup"]["html"], flags=re.S)
         assert not re.search(r"\*\*|\$|\{\{|:::|\\[a-z]", words), place
 
 
@@ -82,20 +82,22 @@ def dragging(start, end):
 
 
 def the_svms_line(lessons):
-    readings = only_fit(lessons.scene).readings
+    readings = only_fit(lessons.board.scene).readings
     for handle, x2 in zip(lessons.visit.demo.handles.copy(), (1.5, -1.5), strict=True):
         stroke(lessons, "", handle, (-(readings.w[1] * x2 + readings.b) / readings.w[0], x2))
 
 
 def into_the_street(lessons):
-    readings = only_fit(lessons.scene).readings
+    readings = only_fit(lessons.board.scene).readings
     row = readings.margins.argmax()
     way = readings.y[row] * readings.w / (readings.w @ readings.w)
     stroke(lessons, "move", readings.X[row], readings.X[row] - (readings.margins[row] - 0.6) * way)
 
 
 def picking(*rows):
-    return lambda lessons: [stroke(lessons, "pair", lessons.scene.points.X[k]) for k in rows] and ""
+    return lambda lessons: (
+        [stroke(lessons, "pair", lessons.board.scene.points.X[k]) for k in rows] and ""
+    )
 
 
 def like_the_rule(lessons):
@@ -104,7 +106,7 @@ def like_the_rule(lessons):
 
 
 def threshold(score):
-    return lambda lessons: frame(lessons) and send(lessons, "threshold", score=score)
+    return lambda lessons: frame(lessons) and send(lessons, "move-threshold", score=score)
 
 
 def nothing(lessons):
@@ -162,7 +164,7 @@ def test_an_exercise_tells_wrong_from_right(place):
         lessons = at(place)
         send(lessons, "check", text=attempt(lessons) or "")
         shown = frame(lessons)
-        assert f"verdict-{verdict}" in shown["flags"], (lessons.visit.verdict, lessons._facts)
+        assert f"verdict-{verdict}" in shown["flags"], (lessons.visit.verdict, facts(lessons))
         assert (f"done-{place}" in shown["flags"]) == (verdict == "right")
         for slot in re.findall(r'data-text="(fact-.*?)"', lessons.prose.verdicts[verdict]):
             assert shown["text"][slot] != "—"
@@ -177,9 +179,9 @@ def test_feedback_goes_once_the_scene_changes():
 
 def test_progress_survives_a_restart():
     lessons = at("1-street/rescale")
-    fresh = Lessons()
-    fresh.restore(lessons.parts()["memento"])
-    assert (fresh.place, fresh.parts()["locked"]) == ("1-street/rescale", False)
+    fresh = Lessons(host())
+    fresh.restore(parts(lessons)["saved"])
+    assert (fresh.place, parts(fresh)["locked"]) == ("1-street/rescale", False)
     assert facts(fresh)["scale"] == 2
 
 

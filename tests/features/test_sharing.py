@@ -5,7 +5,7 @@ import io
 import json
 import socket
 import zlib
-from base64 import b64encode, urlsafe_b64encode
+from base64 import urlsafe_b64encode
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -20,14 +20,26 @@ from svm_lab.components.board.gallery import GALLERY
 from svm_lab.components.board.scene import Source, example_points
 from svm_lab.components.board.scene_file import from_fragment, to_json
 from svm_lab.features.playground.offline import _steps_to_keep
-from svm_lab.hosts.streamlit import network as classroom
-from tests.driving import board_of, example, frame, saved_file, send, stroke, with_settings
+from svm_lab.features.playground.widget import Playground
+from svm_lab.hosts.streamlit import network
+from svm_lab.hosts.streamlit.host import StreamlitHost
+from tests.driving import (
+    board_of,
+    example,
+    frame,
+    parts,
+    piece,
+    saved_file,
+    send,
+    stroke,
+    with_settings,
+)
 
 SAMPLES = Path(__file__).parents[1] / "data"
 
 
 def open_file(board, content):
-    send(board, "open-scene", size=len(content), base64=b64encode(content).decode())
+    send(board, "open-scene", file=piece(content))
 
 
 def downloaded(board, what):
@@ -37,7 +49,7 @@ def downloaded(board, what):
 
 def test_a_version_1_link_opens_whole():
     board = board_of()
-    send(board, "visit", value=(SAMPLES / "scene-v1.link").read_text().strip())
+    send(board, "open-address", fragment=(SAMPLES / "scene-v1.link").read_text().strip())
     scene, model = board.scene, board.scene.model
     assert (len(scene.points), len(scene.test_points), scene.view.presenter) == (12, 400, True)
     assert (model.kernel, model.degree, model.C, model.weight_2, model.blend) == (
@@ -75,7 +87,7 @@ def test_a_drawing_goes_through_a_link_and_a_file():
     board = example(kernel="poly", panel="gap")
     stroke(board, "spray", (0, 0), (2, 1))
     frame(board, step=3)
-    assert from_fragment(board.parts()["address"]) == board.scene
+    assert from_fragment(parts(board)["address"]) == board.scene
     other = board_of()
     open_file(other, downloaded(board, "scene"))
     assert other.scene == board.scene
@@ -83,10 +95,10 @@ def test_a_drawing_goes_through_a_link_and_a_file():
 
 def test_a_crowded_drawing_is_left_to_the_file():
     board = example(size=1500)
-    assert len(board.parts()["address"]) < 700
+    assert len(parts(board)["address"]) < 700
     stroke(board, "erase", (0, 0), (1, 1))
-    send(board, "dialog", name="share", page="http://localhost/")
-    assert (board.parts()["address"], "too-large" in board.parts()["share"]["flags"]) == ("", True)
+    send(board, "open-dialog", name="share", page="http://localhost/")
+    assert (parts(board)["address"], "too-large" in parts(board)["share"]["flags"]) == ("", True)
 
 
 def link_to(text):
@@ -116,17 +128,17 @@ def test_a_bad_scene_is_explained_and_the_board_stays(text, cause):
     before = board.scene
     for bring in (
         lambda: open_file(board, text.encode()),
-        lambda: send(board, "visit", value=link_to(text)),
+        lambda: send(board, "open-address", fragment=link_to(text)),
     ):
         bring()
-        assert cause in board.parts()["refusal"]["text"]
+        assert cause in parts(board)["refusal"]["text"]
         assert board.scene == before
 
 
 def test_a_link_cut_short_says_so():
     board = example()
-    send(board, "visit", value=board.parts()["address"][:-9])
-    assert "cut short" in board.parts()["refusal"]["text"]
+    send(board, "open-address", fragment=parts(board)["address"][:-9])
+    assert "cut short" in parts(board)["refusal"]["text"]
 
 
 @pytest.mark.parametrize(
@@ -151,10 +163,10 @@ def test_the_qr_code_has_an_address_that_others_can_reach(monkeypatch, listening
     }
     entries = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in addresses.items()}
     states = {name: SimpleNamespace(isup=name != "off") for name in addresses}
-    monkeypatch.setattr(classroom.psutil, "net_if_addrs", lambda: entries)
-    monkeypatch.setattr(classroom.psutil, "net_if_stats", lambda: states)
-    monkeypatch.setattr(classroom.config, "get_option", lambda name: listening)
-    assert classroom.reachable_addresses(page) == expected
+    monkeypatch.setattr(network.psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(network.psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(network.config, "get_option", lambda name: listening)
+    assert network.reachable_addresses(page) == expected
 
 
 @pytest.mark.parametrize(
@@ -183,7 +195,7 @@ def test_a_long_run_keeps_its_start_and_its_end():
 
 def shown(name, **changes):
     board = example()
-    send(board, "demonstrate", value=name)
+    send(board, "demonstrate", name=name)
     return frame(with_settings(board, **changes))
 
 
@@ -219,5 +231,14 @@ def test_the_gallery_shows_what_it_says():
         shading = shown("ring", gamma=gamma)["shading"]["hues"]
         assert shading[36, 48] == is_inside
     board = example()
-    send(board, "demonstrate", value="zigzag")
+    send(board, "demonstrate", name="zigzag")
     assert 2000 < len(solving.trace_of(board.scene, solving.only_fit(board.scene))) < 100_000
+
+
+@pytest.mark.parametrize("page", ["http://[", "http://localhost:port/", "http://a/" + "b" * 5000])
+def test_a_bad_page_address_is_refused_and_the_board_goes_on(page):
+    board = Playground(StreamlitHost())
+    board.handle(1, {"type": "open-dialog", "name": "share", "page": page})
+    assert parts(board)["refusal"]["fault"] and parts(board)["share"] == {}
+    send(board, "clear")
+    assert parts(board)["refusal"] is None and len(board.scene.points) == 0

@@ -8,21 +8,21 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 from svm_lab.features.tuning.survey import LOG2_C, LOG2_GAMMA, Verdict
 from svm_lab.features.tuning.widget import TuningMap
-from svm_lab.runtime.channel import Channel, encode
-from tests.driving import board_of, drawn, example, send
+from svm_lab.runtime.channel import encode
+from tests import driving
+from tests.driving import board_of, drawn, example, host, send
 
 
 def settled(tuning):
-    while (parts := tuning.parts())["busy"]:
-        tuning._errand.job.future.exception()
-    assert encode(parts)
-    return parts
+    reply = driving.settled(tuning)
+    assert encode(reply)
+    return reply
 
 
 def surveyed(board):
-    tuning = TuningMap(Channel(board))
+    tuning = TuningMap(host(), board.board)
     settled(tuning)
-    return tuning, tuning._errand.job.future.result()[0]
+    return tuning, tuning.surveys["wall"][0]
 
 
 def test_the_numbers_are_scikit_learns_and_name_the_corners():
@@ -43,9 +43,9 @@ def test_the_numbers_are_scikit_learns_and_name_the_corners():
 def test_a_tile_is_its_cells_boundary_and_a_click_sends_it():
     board = example()
     tuning, _ = surveyed(board)
-    send(tuning, "cell", figure="wall", at=(3.2, 4.9))
-    send(tuning, "playground")
-    scene = tuning.take_handover()
+    send(tuning, "choose-cell", figure="wall", at=(3.2, 4.9))
+    send(tuning, "open-in-playground")
+    scene = tuning.host.for_playground
     assert (scene.model.C, scene.model.gamma, scene.points) == (128, 0.5, board.scene.points)
     lines = drawn(settled(tuning), "boundaries", "wall") - (3, 5)
     own = lines[(np.abs(lines) < 0.5).all(axis=1)] * (8 * 88 / 80, 6 * 68 / 60)
@@ -71,18 +71,18 @@ def test_both_views_work_for_other_tasks(settings):
     ],
 )
 def test_points_that_cannot_be_scored_are_explained(board, cause):
-    assert cause in settled(TuningMap(Channel(board())))["page"]["text"]["trouble"]
+    assert cause in settled(TuningMap(host(), board().board))["page"]["text"]["trouble"]
 
 
 def test_the_cell_outlasts_the_other_view_and_the_playgrounds_later_setting_wins():
     board = example()
     tuning, _ = surveyed(board)
-    send(tuning, "cell", figure="wall", at=[6, 0])
+    send(tuning, "choose-cell", figure="wall", at=[6, 0])
     chosen = settled(tuning)["page"]["text"]["chosen"]
     for name, value in (("view", "kernels"), ("C", 100), ("gamma", 3), ("view", "wall")):
         send(tuning, "set", name=name, value=value)
         settled(tuning)
     send(board, "set", name="C", value=0.5)
-    parts = settled(tuning)
-    assert parts["page"]["text"]["chosen"] == chosen
-    assert [parts["controls"]["values"][name] for name in ("C", "gamma")] == [0.5, 3]
+    reply = settled(tuning)
+    assert reply["page"]["text"]["chosen"] == chosen
+    assert [reply["controls"]["values"][name] for name in ("C", "gamma")] == [0.5, 3]

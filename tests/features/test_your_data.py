@@ -1,7 +1,7 @@
 """The Your data page's Python half."""
 
 import io
-from base64 import b64encode
+from html import unescape
 from threading import Event
 
 import numpy as np
@@ -17,7 +17,6 @@ from svm_core.formats.bundle import read_bundle
 from svm_core.tabular import study as models
 from svm_core.tabular.examples import example
 from svm_core.tabular.study import KernelChoice
-from svm_lab.features.playground.widget import Playground
 from svm_lab.features.your_data.examples import CARDS
 from svm_lab.features.your_data.store import Store
 from svm_lab.features.your_data.widget import YourData
@@ -25,6 +24,7 @@ from svm_lab.runtime import i18n
 from svm_lab.runtime.channel import encode
 from tests import driving
 from tests.core.test_choice import MISREAD, blobs
+from tests.driving import host, parts, piece, playground, settled
 
 HOMEWORK = example("fruit", "zh").decode().encode("gbk")
 RBF = KernelChoice("rbf")
@@ -33,21 +33,20 @@ RBF = KernelChoice("rbf")
 def send(page, type, **fields):
     """Do one thing, and wait for all the work that it starts."""
     driving.send(page, type, **fields)
-    while (parts := page.parts())["busy"]:
-        next(iter(page.session.tasks.running.values())).job.future.exception()
-    assert encode(parts)
-    return parts
+    reply = settled(page)
+    assert encode(reply)
+    return reply
 
 
 def upload(page, content, op="upload"):
     if isinstance(content, pd.DataFrame):
         content = content.to_csv(index=False).encode()
-    return send(page, op, name="file", size=len(content), base64=b64encode(content).decode())
+    return send(page, op, file=piece(content))
 
 
 def opened(content, store=None):
-    page = YourData(store or Store())
-    send(page, "example", value=content) if isinstance(content, str) else upload(page, content)
+    page = YourData(host(), store or Store())
+    send(page, "open-example", name=content) if isinstance(content, str) else upload(page, content)
     return page
 
 
@@ -62,15 +61,15 @@ def download(page, what):
 
 def test_the_homework_needs_no_editing():
     page = opened(HOMEWORK)
-    problem, parts = held(page).study.problem, page.parts()
+    problem, reply = held(page).study.problem, parts(page)
     assert (problem.choice.target, problem.choice.features) == (
         "类别",
         ("质量", "宽度", "高度", "颜色"),
     )
     assert (
-        "96 to train on, 24 to test on, and 8 with no target" in parts["columns"]["text"]["account"]
+        "96 to train on, 24 to test on, and 8 with no target" in reply["columns"]["text"]["account"]
     )
-    assert "gives the target away" in parts["columns"]["html"]["preview"]
+    assert "gives the target away" in reply["columns"]["html"]["preview"]
     saved = pd.read_excel(io.BytesIO(download(page, "xlsx")), engine="openpyxl")
     assert list(saved["#"]) == list(range(122, 130)) == list(saved["序号"] + 1)
     assert set(saved["→ 类别"]) <= {1, 2, 3, 4}
@@ -123,11 +122,11 @@ def test_labels_merge_visibly_and_a_lone_class_is_named():
     frame = blobs()
     frame.loc[1, "label"] = "Yes"
     page = opened(frame)
-    assert "Yes → yes" in page.parts()["columns"]["html"]["remarks"]
-    parts = send(page, "set", name="spellings", value="none")
-    assert "none is tested: Yes" in parts["columns"]["html"]["remarks"]
+    assert "Yes → yes" in parts(page)["columns"]["html"]["remarks"]
+    reply = send(page, "set", name="spellings", value="none")
+    assert "none is tested: Yes" in reply["columns"]["html"]["remarks"]
     assert held(page).model.cv_score > 0.8
-    assert "no-curve" in parts["result"]["flags"]
+    assert "no-curve" in reply["result"]["flags"]
 
 
 @pytest.mark.parametrize(
@@ -136,19 +135,19 @@ def test_labels_merge_visibly_and_a_lone_class_is_named():
 def test_tuning_does_not_lose_to_its_start(name, kernel):
     page = opened(name)
     send(page, "set", name="kernel", value=kernel)
-    parts = send(page, "tune")
-    assert parts["search"]["progress"] == 1
+    reply = send(page, "tune")
+    assert reply["search"]["progress"] == 1
     assert (
         held(page).model.cv_score >= held(page).study.untuned[KernelChoice(kernel)].cv_score - 1e-9
     )
-    send(page, "cell", round=0, at=(0 if kernel == "linear" else -3, 1))
+    send(page, "choose-cell", figure="round-1", at=(0 if kernel == "linear" else -3, 1))
     assert held(page).model.model.C == 2
 
 
 def test_one_class_against_the_rest():
     page = opened("iris")
     send(page, "set", name="positive", value=2)
-    trial, now = held(page).model, page._roc_panel().curve.at(0)
+    trial, now = held(page).model, page.roc.curve.at(0)
     assert now.tp == np.sum((trial.truth == 2) & (trial.predicted == 2))
     assert (now.tp + now.fn, sum(now)) == (10, 30)
 
@@ -156,14 +155,14 @@ def test_one_class_against_the_rest():
 def test_the_board_gets_standardised_points_with_their_own_units():
     page = opened("wine")
     problem = held(page).study.problem
-    send(page, "playground")
-    spots = page.take_handover().points.X
+    send(page, "open-in-playground")
+    spots = page.host.for_playground.points.X
     reference = StandardScaler().fit_transform(PCA(2).fit_transform(problem.X[problem.train]))
     assert_allclose(np.abs(spots), np.abs(reference), atol=1e-3)
 
     send(page, "set", name="across", value=2)
-    send(page, "playground")
-    shown = driving.frame(Playground(page.take_handover()))
+    send(page, "open-in-playground")
+    shown = driving.frame(playground(page.host.for_playground))
     assert_allclose(
         shown["values"]["own0"], problem.table.frame["alcohol"][problem.train], atol=1e-3
     )
@@ -179,12 +178,12 @@ def test_a_saved_model_predicts_a_second_file_identically(target):
     second = frame.iloc[::-1, ::-1].drop(columns=target).rename(columns=str.upper)
     second.loc[5, "COLOUR"] = "violet"
     assert "violet" in upload(page, second, "upload-second")["predict"]["html"]["remarks"]
-    later = YourData()
+    later = YourData(host(), Store())
     upload(later, download(page, "model"), "load-model")
     upload(later, second, "upload-second")
     assert download(later, "csv") == download(page, "csv")
-    parts = upload(later, second.drop(columns="B"), "upload-second")
-    assert "lack: b" in parts["predict"]["html"]["trouble"]
+    reply = upload(later, second.drop(columns="B"), "upload-second")
+    assert "lack: b" in reply["predict"]["html"]["trouble"]
 
 
 def test_a_new_target_keeps_the_visitors_own_choices():
@@ -208,13 +207,13 @@ def test_the_second_file_outlasts_a_change_of_header_and_its_error_does_not_outl
 
 def test_a_second_file_may_spell_categories_otherwise_and_have_any_unused_column():
     page = opened(blobs(code=["01", "02", "A3"] * 20, ok=["TRUE"] * 25 + ["FALSE"] * 35))
-    parts = upload(
+    reply = upload(
         page,
         b"code,ok,a,b,junk\n01,True,0,0,1.5\n02,False,0,0,2.5\n02,True,0,0,x\n",
         "upload-second",
     )
     assert len(held(page).predictions.frame) == 3
-    assert "never" not in parts["predict"]["html"]["remarks"]
+    assert "never" not in reply["predict"]["html"]["remarks"]
     code, cells = held(page).model.bundle.features[2], held(page).predictions.table.texts("code")
     assert code.encode(cells).argmax(axis=1).tolist() == [0, 1, 1]
 
@@ -227,15 +226,15 @@ def test_with_no_header_columns_go_by_position(columns):
     page = opened(headless(["label", "a", "b", "same"]))
     upload(page, headless(columns), "upload-second")
     assert np.mean(held(page).predictions.values == blobs()["label"]) > 0.85
-    parts = upload(page, headless(["a"] * 5), "upload-second")
-    assert "5 columns do not match" in parts["predict"]["html"]["trouble"]
+    reply = upload(page, headless(["a"] * 5), "upload-second")
+    assert "5 columns do not match" in reply["predict"]["html"]["trouble"]
 
 
 def test_a_bad_file_loses_nothing():
     page = opened("iris")
     trial = held(page).model
     assert "Row 3" in upload(page, b"a,b\n1,x\n1,2,3\n2,y\n")["source"]["html"]["trouble"]
-    assert "50 MB" in send(page, "upload", name="big", size=10**9, base64="")["refusal"]["text"]
+    assert "50 MB" in send(page, "upload", file=piece(b"") | {"size": 10**9})["refusal"]["text"]
     assert held(page).model is trial
 
 
@@ -249,35 +248,35 @@ def test_a_bad_file_loses_nothing():
     ],
 )
 def test_a_table_that_cannot_train_says_why(frame, cause):
-    assert cause in opened(frame).parts()["compare"]["text"]["trouble"]
+    assert cause in parts(opened(frame))["compare"]["text"]["trouble"]
 
 
 def test_users_text_stays_text():
     nasty = "<img src=x>$ink{0}%{x}"
     frame = blobs().rename(columns={"a": nasty}).replace({"yes": nasty})
     page = opened(frame)
-    parts = upload(page, frame, "upload-second")
+    reply = upload(page, frame, "upload-second")
     assert "<img" not in encode(
-        [p.get("html") or p.get("figures") for p in parts.values() if isinstance(p, dict)]
+        [p.get("html") or p.get("figures") for p in reply.values() if isinstance(p, dict)]
     )
-    assert "<" not in encode(parts["result"]["figures"])
+    assert "<" not in encode(reply["result"]["figures"])
     send(page, "set", name="across", value=2)
-    send(page, "playground")
-    assert "<img" not in encode(driving.frame(Playground(page.take_handover()))["figures"])
+    send(page, "open-in-playground")
+    assert "<img" not in encode(driving.frame(playground(page.host.for_playground))["figures"])
 
 
 def test_what_is_saved_and_what_predicts_is_the_model_on_show():
     page = opened("iris")
     upload(page, download(page, "model"), "load-model")
-    assert "ready" not in page.parts()["result"].get("flags", ())
-    send(page, "example", value="fruit")
+    assert "ready" not in parts(page)["result"].get("flags", ())
+    send(page, "open-example", name="fruit")
     send(page, "tune")
     saved = read_bundle(download(page, "model"))
     assert (saved.target, saved.notes["C"]) == ("class", held(page).model.model.C)
     assert len(held(page).predictions.values) == 8
 
-    parts = send(page, "show-saved")
-    assert "lack" in parts["predict"]["html"]["trouble"] and held(page).predictions is None
+    reply = send(page, "show-saved", is_shown=True)
+    assert "lack" in reply["predict"]["html"]["trouble"] and held(page).predictions is None
     assert read_bundle(download(page, "model")).target == "target"
     send(page, "set", name="kernel", value="linear")
     assert read_bundle(download(page, "model")).model.kernel["kernel"] == "linear"
@@ -292,10 +291,10 @@ def test_each_kernel_and_degree_keeps_its_tuning():
     assert (tuned["poly-2"].model.degree, tuned["rbf"].model.kernel) == (2, "rbf")
     assert send(page, "set", name="kernel", value="poly-3")["search"]["progress"] == 0
     for key, trial in tuned.items():
-        parts = send(page, "set", name="kernel", value=key)
-        assert held(page).model is trial and parts["search"]["progress"] == 1
-    assert parts["compare"]["html"]["kernels"].count('<td class="tuned"><b>9') == 2
-    send(page, "cell", round=0, at=(-3, 1))
+        reply = send(page, "set", name="kernel", value=key)
+        assert held(page).model is trial and reply["search"]["progress"] == 1
+    assert reply["compare"]["html"]["kernels"].count('<td class="tuned"><b>9') == 2
+    send(page, "choose-cell", figure="round-1", at=(-3, 1))
     send(page, "tune")
     assert held(page).model is tuned["poly-2"]
 
@@ -306,13 +305,13 @@ def test_a_search_goes_on_while_another_kernel_is_on_show(monkeypatch):
     for op in ({"name": "kernel", "value": "linear"}, None, {"name": "kernel", "value": "rbf"}):
         driving.send(page, "set" if op else "tune", **op or {})
     gate.set()
-    send(page, "poll")
+    send(page, "refresh")
     assert held(page).model.model.kernel == "rbf"
     assert held(page).study.tunings[KernelChoice("linear")].best
 
 
 def test_regression_maps_say_what_they_measure():
-    assert "R²" in opened("diabetes").parts()["search"]["text"]["measure"]
+    assert "R²" in parts(opened("diabetes"))["search"]["text"]["measure"]
 
 
 @pytest.mark.parametrize("name", CARDS)
@@ -320,7 +319,7 @@ def test_every_example_opens_in_the_visitors_language(name):
     token = i18n.language.set("zh")
     try:
         page = opened(name)
-        assert CARDS[name].lesson not in page.parts()["markup"]["html"]
+        assert CARDS[name].lesson not in parts(page)["markup"]["html"]
     finally:
         i18n.language.reset(token)
     assert held(page).model and ("类别" in held(page).table.frame) == (name == "fruit")
@@ -328,30 +327,33 @@ def test_every_example_opens_in_the_visitors_language(name):
 
 def test_a_question_is_answered_with_a_click_and_loses_nothing():
     page = opened("iris")
-    parts = upload(page, (MISREAD / "thousands.csv").read_bytes())
-    assert 'data-value="read-1"' in parts["source"]["html"]["trouble"] and held(page).model
-    parts = send(page, "answer", value="read-1")
+    reply = upload(page, (MISREAD / "thousands.csv").read_bytes())
+    assert (
+        '{"job": "read", "position": 1}' in unescape(reply["source"]["html"]["trouble"])
+        and held(page).model
+    )
+    reply = send(page, "answer", job="read", position=1)
     assert list(held(page).table.frame["pay"]) == [950, 19000, 800, 43500]
-    assert "decimal comma" in parts["file"]["text"]["summary"]
-    assert "refused" not in parts["source"]["flags"]
+    assert "decimal comma" in reply["file"]["text"]["summary"]
+    assert "refused" not in reply["source"]["flags"]
 
     assert (
         "Which column" in upload(page, blobs(target=[0, 1, 2] * 20))["columns"]["html"]["trouble"]
     )
-    send(page, "answer", value="choose-1")
+    send(page, "answer", job="choose", position=1)
     assert held(page).model.problem.choice.target == "label"
     upload(page, b"a,b,target\n1,absent,0\n", "upload-second")
-    send(page, "answer", value="predict-0")
+    send(page, "answer", job="predict", position=0)
     assert len(held(page).predictions.values) == 1
 
 
 def test_rows_are_put_back_and_left_out():
     page = opened((MISREAD / "subtotals.csv").read_bytes())
     send(page, "set", name="use-2", value=False)
-    assert "Row 15, a total" in page.parts()["file"]["html"]["left-out"]
-    steps = [("put-back", {"value": "file-15"}, 19)]
+    assert "Row 15, a total" in parts(page)["file"]["html"]["left-out"]
+    steps = [("put-back", {"panel": "file", "row": 15}, 19)]
     steps += [("set", {"name": "file-skip_rows", "value": "2-3"}, 17)]
-    steps += [("put-back", {"value": "file-all"}, 21), ("guess-again", {"value": "file"}, 18)]
+    steps += [("put-back", {"panel": "file"}, 21), ("guess-again", {"panel": "file"}, 18)]
     for op, fields, rows in steps:
         send(page, op, **fields)
         assert len(held(page).table.frame) == rows and "staff" not in held(page).choice.features
@@ -363,8 +365,8 @@ def test_rows_are_put_back_and_left_out():
 
 def test_the_sheet_and_a_columns_kind_can_be_changed():
     page = opened((MISREAD / "cover-sheet.xlsx").read_bytes())
-    assert page.parts()["controls"]["values"]["file-sheet"] == "1"
-    send(page, "switch-kind", value="1")
+    assert parts(page)["controls"]["values"]["file-sheet"] == "1"
+    send(page, "switch-kind", column=1)
     assert held(page).study.problem.features[1].categories
     send(page, "set", name="file-sheet", value="0")
     assert held(page).table.typed.format.sheet == "About"
@@ -384,19 +386,19 @@ def test_switching_standardisation_and_back_keeps_the_tuning():
 def test_a_wrong_option_is_refused_beside_its_panel_and_keeps_the_visitors_choices():
     page = opened(blobs(c=np.arange(60) % 7))
     send(page, "set", name="use-2", value=False)
-    parts = send(page, "set", name="file-header", value="none")
-    assert "reread" in parts["columns"]["flags"] and "refused" not in parts["source"]["flags"]
-    assert parts["controls"]["values"]["file-header"] == "none" and held(page).model
-    send(page, "forget-new")
+    reply = send(page, "set", name="file-header", value="none")
+    assert "reread" in reply["columns"]["flags"] and "refused" not in reply["source"]["flags"]
+    assert reply["controls"]["values"]["file-header"] == "none" and held(page).model
+    send(page, "forget-new-file")
     send(page, "set", name="file-separator", value="semicolon")
-    send(page, "guess-again", value="file")
+    send(page, "guess-again", panel="file")
     assert held(page).choice.features == ("a", "b")
-    parts = send(page, "set", name="file-skip_rows", value="50-1000000")
-    assert len(held(page).table.frame) == 48 and len(encode(parts["controls"])) < 2000
+    reply = send(page, "set", name="file-skip_rows", value="50-1000000")
+    assert len(held(page).table.frame) == 48 and len(encode(reply["controls"])) < 2000
 
 
 def test_open_takes_a_saved_model_and_then_rows_for_it():
-    saved, page = download(opened(blobs()), "model"), YourData(Store())
+    saved, page = download(opened(blobs()), "model"), YourData(host(), Store())
     assert "no-table" in upload(page, saved)["predict"]["flags"]
     upload(page, blobs(4).drop(columns="label"))
     assert len(held(page).predictions.values) == 4 and held(page).table is None

@@ -1,6 +1,6 @@
 """The Your data page on a shared server: memory, queues and large files."""
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,8 @@ from svm_core.tabular.examples import example
 from svm_core.tabular.problem import Problem
 from svm_lab.features.your_data.store import Store, bytes_in
 from svm_lab.features.your_data.widget import YourData
-from svm_lab.runtime import jobs
 from tests.core.test_choice import blobs
+from tests.driving import QUEUES, host, parts, piece
 from tests.features.test_your_data import held, opened, send
 
 
@@ -35,38 +35,37 @@ def test_closed_tabs_give_up_their_memory_and_open_ones_never_do():
     present, closed = opened(categorical(0), store), []
     for seed in range(4):
         closed.append(opened(categorical(seed), store))
-        closed[-1].desert()
+        closed[-1].on_disconnect()
         assert store.size < 3.5 * size
-    assert "cleared" in closed[0].parts()["source"]["flags"]
+    assert "cleared" in parts(closed[0])["source"]["flags"]
     assert held(present).model and held(closed[-1]).model and opened(categorical(5), store)
 
     others = [opened(categorical(seed), store) for seed in (6, 7)]
-    assert "memory is full" in others[-1].parts()["compare"]["text"]["trouble"]
+    assert "memory is full" in parts(others[-1])["compare"]["text"]["trouble"]
     assert held(others[-1]).table and held(present).model
 
 
 def test_many_classes_count_as_costly_work():
-    def pool(frame):
+    def queue(frame):
         table = held(page := opened(frame.assign(a=1, b=2))).table  # Read, but nothing to fit.
         choice = replace(held(page).choice, features=("a", "b"))
-        return jobs.pool_for(4 * models.seconds_for_a_cell(Problem(table, choice)))
+        return QUEUES.queue_for(4 * models.seconds_for_a_cell(Problem(table, choice)))
 
-    assert pool(blobs(2000)) is jobs.SHORT_JOBS
-    assert pool(blobs(2000).assign(label=np.arange(2000) % 50)) is not jobs.SHORT_JOBS
+    assert queue(blobs(2000)) is QUEUES.short
+    assert queue(blobs(2000).assign(label=np.arange(2000) % 50)) is not QUEUES.short
 
 
 def test_an_upload_in_pieces():
-    page, content = YourData(Store()), example("iris")
+    page, content = YourData(host(), Store()), example("iris")
 
-    def piece(type, start, end):
-        fields = {"name": "f", "size": len(content), "offset": start}
-        return send(page, type, base64=b64encode(content[start:end]).decode(), **fields)
+    def send_piece(type, start, end):
+        return send(page, type, file=piece(content, "f", start, end))
 
-    piece("piece", 0, 1000)
-    assert "interrupted" in piece("upload", 2000, None)["refusal"]["text"]
-    piece("piece", 0, 500)
-    piece("piece", 0, 1000)
-    piece("upload", 1000, None)
+    send_piece("piece", 0, 1000)
+    assert "interrupted" in send_piece("upload", 2000, None)["refusal"]["text"]
+    send_piece("piece", 0, 500)
+    send_piece("piece", 0, 1000)
+    send_piece("upload", 1000, None)
     assert held(page).file.content == content and not page.transfers.is_under_way
 
 
@@ -75,16 +74,16 @@ def test_tabs_that_close_together_give_up_their_memory():
     pages = [opened("iris", store) for _ in range(3)]
     size = store.size
     for page in pages:
-        page.desert()
+        page.on_disconnect()
     assert store.size < size / 2 and held(pages[-1]).model
 
 
 def test_a_second_download_waits_for_the_first():
-    page, large = YourData(Store()), bytes(range(256)) * 5000
-    page.offer("large", large)
-    page.offer("small", b"x")
+    page, large = YourData(host(), Store()), bytes(range(256)) * 5000
+    page.transfers.download("large", large)
+    page.transfers.download("small", b"x")
     files = {}
-    while piece := page.transfers.next_piece():
-        files[piece["name"]] = files.get(piece["name"], b"") + b64decode(piece["base64"])
-        page.transfers.acknowledge(piece["offer"])
+    while part := page.transfers.next_piece():
+        files[part["name"]] = files.get(part["name"], b"") + b64decode(part["content"])
+        page.transfers.downloaded(part["number"])
     assert files == {"large": large, "small": b"x"}

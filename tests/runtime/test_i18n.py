@@ -6,9 +6,9 @@ from babel.messages.pofile import read_po
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.board.scene import Scene, Source
 from svm_lab.features.chess.widget import ChessLab
-from svm_lab.features.playground.widget import Playground
 from svm_lab.runtime import i18n
 from svm_lab.runtime.locale.extract import extract
+from tests.driving import host, parts, playground, settled
 
 NOTATION = {"exp", "tanh", "coef", "degree", "LIBSVM", "scikit", "learn", "PNG", "SVG"}
 
@@ -57,24 +57,25 @@ def test_the_catalogue_is_up_to_date():
 
 @pytest.mark.parametrize("panel", PARAMETERS["panel"].choices)
 def test_all_of_the_boards_words_are_translatable(bracketed, panel):
-    board = Playground(Scene().generated(Source()).with_setting("panel", panel))
-    board.handle({"n": 1, "type": "set", "name": "C", "value": "-1"})
-    board.handle({"n": 2, "type": "seek", "step": 0, "want": [-1, 0, 1]})
-    parts = board.parts()
-    texts = [text for frame in parts["film"]["frames"].values() for text in frame["text"].values()]
-    assert "⟦" in parts["markup"]["html"]
+    board = playground(Scene().generated(Source()).with_setting("panel", panel))
+    board.handle(1, {"type": "set", "name": "C", "value": "-1"})
+    board.handle(1, {"type": "seek", "step": 0, "want": [-1, 0, 1]})
+    reply = parts(board)
+    texts = [
+        text for frame in reply["playback"]["frames"].values() for text in frame["text"].values()
+    ]
+    assert "⟦" in reply["markup"]["html"]
     assert not untranslated(
-        " ".join([words_of(parts["markup"]["html"]), parts["refusal"]["text"], *texts])
+        " ".join([words_of(reply["markup"]["html"]), reply["refusal"]["text"], *texts])
     )
 
 
 def test_all_of_the_chess_pages_words_are_translatable(bracketed):
-    lab = ChessLab()
+    lab = ChessLab(host())
     lab.values |= {"train_size": "500", "rounds": 1}
-    lab.handle({"n": 1, "type": "run"})
-    lab.runs.search_job.future.result()
-    parts = lab.parts()
+    lab.handle(1, {"type": "run"})
+    reply = settled(lab)
     texts = [
-        t for name in ("search", "result", "roc", "explorer") for t in parts[name]["text"].values()
+        t for name in ("search", "result", "roc", "explorer") for t in reply[name]["text"].values()
     ]
-    assert not untranslated(" ".join([words_of(parts["markup"]["html"]), *texts]))
+    assert not untranslated(" ".join([words_of(reply["markup"]["html"]), *texts]))

@@ -1,93 +1,58 @@
-import time
+"""The tracker, with each kind of runner."""
+
 from threading import Event
 
 import pytest
 
 from svm_core import InputError
-from svm_lab.runtime.jobs import Pool
+from svm_lab.runtime.jobs import JobName, JobRunner, JobTracker
+from svm_lab.runtime.queues import FairQueue, QueuesByCost
+
+NAME = JobName("sum")
 
 
-class Visitor:
-    pass
+@pytest.fixture(params=[JobRunner, QueuesByCost])
+def tracker(request):
+    return JobTracker(request.param())
 
 
-@pytest.fixture
-def gate():
-    event = Event()
-    yield event
-    event.set()
+def finish(tracker):
+    for job in tracker.running.values():
+        job.future.exception(30)
+    tracker.collect()
 
 
-def test_identical_requests_share_a_run_that_outlives_one_cancel(gate):
-    pool, first, second = Pool(4), Visitor(), Visitor()
-    job = pool.join("same", lambda job: gate.wait(), first)
-    assert pool.join("same", lambda job: "never run", second) is job
-    pool.leave(job, first)
-    assert not job.is_abandoned()
-    del second
-    assert job.is_abandoned()
+def test_a_result_arrives_only_when_it_is_collected_and_only_the_latest(tracker):
+    results = []
+    for value in (1, 2):
+        tracker.start(NAME, lambda job, value=value: value, results.append)
+    assert results == []
+    finish(tracker)
+    assert (results, tracker.running) == ([2], {})
 
 
-def test_a_finished_or_abandoned_run_is_not_reused(gate):
-    pool, visitor = Pool(4), Visitor()
-    finished = pool.join("same", lambda job: 1, visitor)
-    finished.future.result()
-    abandoned = pool.join("same", lambda job: gate.wait(), visitor)
-    pool.leave(abandoned, visitor)
-    fresh = pool.join("same", lambda job: 3, visitor)
+def test_a_failure_keeps_its_reason_and_its_progress(tracker):
+    def work(job):
+        job.report("half")
+        raise InputError("No such column.")
+
+    tracker.start(NAME, work, print)
+    tracker.start(JobName("crash"), lambda job: 1 / 0, print)
+    finish(tracker)
+    assert (str(tracker.failures[NAME].error), tracker.failures[NAME].progress) == (
+        "No such column.",
+        "half",
+    )
+    assert "log says why" in str(tracker.failures[JobName("crash")].error)
+
+
+def test_only_jobs_that_ask_for_it_are_shared_and_a_full_queue_is_a_failure():
+    queue, gate = FairQueue(most_queued=2), Event()
+    trackers = [JobTracker(queue) for _ in range(4)]
+    for one, key in zip(trackers, ("same", "same", None, None), strict=True):
+        one.start(NAME, lambda job: gate.wait(30), print, shared_as=key, wait_seconds=0)
+    first, second, own = (one.running[NAME] for one in trackers[:3])
+    trackers[0].cancel_all()
     gate.set()
-    assert (abandoned is finished, fresh.future.result()) == (False, 3)
-
-
-def test_the_queue_is_bounded(gate):
-    pool, visitor = Pool(2), Visitor()
-    _, queued = (pool.join(key, lambda job: gate.wait(), visitor) for key in "ab")
-    with pytest.raises(InputError, match="busy"):
-        pool.join("c", lambda job: None, visitor)
-    pool.leave(queued, visitor)
-    assert queued.is_abandoned()
-    assert not pool.join("c", lambda job: None, visitor).future.done()
-
-
-def test_an_endless_job_does_not_hold_up_the_next():
-    pool, release, visitor = Pool(most_queued=4, turn=0.01), Event(), Event()
-    endless = pool.join("endless", lambda job: release.wait(30), other := Visitor())
-    assert other in endless.waiting
-    assert pool.join("next", lambda job: 7, visitor).future.result(30) == 7
-    assert not endless.future.done()
-    release.set()
-
-
-def test_a_long_job_goes_into_overtime_as_soon_as_there_is_room(gate):
-    pool, early, visitor = Pool(most_queued=8, turn=0.01), Event(), Visitor()
-    others = [Visitor() for _ in range(Pool.OVERTIME_PLACES + 1)]
-    for key in range(Pool.OVERTIME_PLACES):
-        pool.join(key, lambda job: early.wait(30), others[key])
-    pool.join("late", lambda job: (time.sleep(0.1), early.set(), gate.wait(30)), others[-1])
-    assert pool.join("next", lambda job: 7, visitor).future.result(20) == 7
-
-
-def test_cheap_work_goes_first_and_nobody_gains_by_asking_for_more(gate):
-    pool, order = Pool(8, turn=30), []
-    first, greedy, modest, costly = (Visitor() for _ in range(4))
-    started = Event()
-    pool.join("blocker", lambda job: (started.set(), gate.wait(30)), first)
-    started.wait(30)
-    requests = [("costly", costly, 900), *((f"greedy {k}", greedy, 100) for k in range(3))]
-    queued = [
-        pool.join(name, lambda job, name=name: order.append(name), visitor, seconds)
-        for name, visitor, seconds in [*requests, ("modest", modest, 150)]
-    ]
-    gate.set()
-    for job in queued:
-        job.future.result(30)
-    assert order == ["greedy 0", "modest", "greedy 1", "greedy 2", "costly"]
-
-
-def test_one_visitor_cannot_take_every_place(gate):
-    pool, greedy, modest = Pool(8, turn=0.01), Visitor(), Visitor()
-    own = [pool.join(key, lambda job: gate.wait(30), greedy) for key in range(4)]
-    time.sleep(0.1)
-    assert pool.join("next", lambda job: 7, modest, 1000).future.result(20) == 7
-    gate.set()
-    assert all(job.future.result(20) for job in own)
+    assert first is second is not own and not second.is_abandoned()
+    assert "busy" in str(trackers[3].failures[NAME].error)

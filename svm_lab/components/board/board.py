@@ -1,91 +1,135 @@
-"""The board's Python half: operations change the Scene, and the Scene gives frames."""
+"""The board's Python half: actions change the Scene, and the Scene gives frames."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import combinations
-from typing import Any
+from itertools import combinations, count
+from typing import Annotated, Any, Literal, TypedDict
 
 import numpy as np
+from msgspec import Meta
 
-from svm_core import InputError, Trace
 from svm_core.datasets.plane import NAMES_BY_TASK
+from svm_core.errors import InputError
 from svm_lab.components.board import solving
 from svm_lab.components.board.figures.boundary import HALO_LIMIT
-from svm_lab.components.board.frames import Frame, frame_without_model
+from svm_lab.components.board.frame_view import FrameView
+from svm_lab.components.board.frames import EmptyFrame, Frame
 from svm_lab.components.board.history import History
 from svm_lab.components.board.parameters import CLASS_NAMES, PARAMETERS, WEIGHTS
 from svm_lab.components.board.scene import OPTIMUM, Scene
-from svm_lab.components.board.strokes import Stroke
-from svm_lab.components.board.votes_frame import votes_frame
-from svm_lab.components.figures.parts import Json
+from svm_lab.components.board.strokes import Stroke, Tool
+from svm_lab.components.board.votes_frame import VotesFrame
 from svm_lab.runtime import markup
+from svm_lab.runtime.actions import ControlValue, Finite, Spot, action, automatic_action, one_of
 from svm_lab.runtime.channel import digest_of
 from svm_lab.runtime.i18n import language
-from svm_lab.runtime.widget import Op, Widget
+from svm_lab.runtime.views import ControlState
 
 FRAME_SECONDS = 0.08
 """A reply stops adding frames after this long, so that a gesture never waits behind them."""
 
+AnyFrame = Frame | VotesFrame | EmptyFrame
+Label = Literal[-1, 1, 2, 3, 4]
+StepNumber = Annotated[int, Meta(ge=OPTIMUM)]
 
-class Board(Widget):
-    _stroke: Stroke | None = None
-    _wanted: list[int] | None = None
-    _cuts = 0
-    """Raise this to make the player go to the scene's step, even within the same run."""
+_jump_numbers = count()
+
+
+class Playback(TypedDict):
+    """What player.js needs to play SMO's steps."""
+
+    run: str
+    """The player keeps its place for as long as this stays the same."""
+    appearance: str
+    """It keeps the frames that it has for as long as this stays the same."""
+    step: int
+    last: int | None
+    """None until the run has been traced."""
+    playable: bool
+    frames: dict[int, FrameView]
+
+
+class Board:
+    """A component. The widget that holds it shows its `controls` and its `playback`."""
 
     def __init__(self, scene: Scene) -> None:
         self.history = History(scene)
+        self.wanted_steps: list[int] | None = None
+        """The frames that the player has just asked for. The widget clears it at each action."""
+        self._stroke: Stroke | None = None
+        self._jump = next(_jump_numbers)
 
     @property
     def scene(self) -> Scene:
         return self.history.scene
 
-    def apply(self, op: Op) -> None:
-        self._wanted = op.get("want")
-        if op["type"] == "undo":
-            self.history.undo()
-        elif op["type"] == "redo":
-            self.history.redo()
-        else:
-            self.history.change(self._after(op), op.get("gesture"))
+    def jump_to(self, scene: Scene) -> None:
+        """Show a scene, and make the player go to its step even if the run is the same."""
+        self.history.change(scene)
+        self._jump = next(_jump_numbers)
 
-    def _after(self, op: Op) -> Scene:
-        match op["type"]:
-            case "press" | "move" | "release":
-                return self._after_pointer(op)
-            case "set":
-                return self.scene.with_setting(op["name"], op["value"])
-            case "resample":
-                seeds = int(PARAMETERS["seed"].limits[1]) + 1
-                return self.scene.with_setting("seed", (self.scene.source.seed + 1) % seeds)
-            case "clear":
-                return self.scene.with_points(())
-            case "seek":
-                return self.scene.with_view(step=int(op["step"]), picked=None)
-            case "unpick":
-                return self.scene.with_view(picked=None)
-        return self.scene
+    @action
+    def set(
+        self,
+        name: Annotated[str, one_of(PARAMETERS)],
+        value: ControlValue,
+        gesture: str | None = None,
+    ) -> None:
+        """Actions with the same `gesture`, such as those of one drag, are undone together."""
+        self.history.change(self.scene.with_setting(name, value), gesture)
 
-    def _after_pointer(self, op: Op) -> Scene:
-        if op["type"] == "press":
-            self._stroke = Stroke(op["tool"], op["label"], op["reach"], np.array(op["at"], float))
-            return self._stroke.press(self.scene)
-        if self._stroke is None:
-            return self.scene
-        if op["type"] == "move":
-            return self._stroke.move(self.scene, np.array(op["at"], float))
+    @action
+    def press(
+        self, at: Spot, tool: Tool, label: Label, reach: Finite, gesture: str | None = None
+    ) -> None:
+        self._stroke = Stroke(tool, label, reach, np.array(at))
+        self.history.change(self._stroke.press(self.scene), gesture)
+
+    @automatic_action
+    def move(self, at: Spot, gesture: str | None = None) -> None:
+        if self._stroke:
+            self.history.change(self._stroke.move(self.scene, np.array(at)), gesture)
+
+    @automatic_action
+    def release(self, gesture: str | None = None) -> None:
         stroke, self._stroke = self._stroke, None
-        return stroke.release(self.scene)
+        if stroke:
+            self.history.change(stroke.release(self.scene), gesture)
 
-    def render(self, template: str, **values: Any) -> str:
-        """A template that includes parts of the board's."""
-        tables = {"parameters": PARAMETERS, "classes": CLASS_NAMES, "weights": WEIGHTS}
-        return markup.render(template, halo_limit=HALO_LIMIT, **tables | values)
+    def drop_stroke(self) -> None:
+        """For a holder that takes the pointer for itself."""
+        self._stroke = None
 
-    def display(self) -> Json:
-        return {"film": self._film(), "controls": self._controls()}
+    @action
+    def resample(self) -> None:
+        seeds = int(PARAMETERS["seed"].limits[1]) + 1
+        self.set("seed", (self.scene.source.seed + 1) % seeds)
 
-    def _controls(self) -> Json:
+    @action
+    def clear(self) -> None:
+        self.history.change(self.scene.with_points(()))
+
+    @action
+    def undo(self) -> None:
+        self.history.undo()
+
+    @action
+    def redo(self) -> None:
+        self.history.redo()
+
+    @action
+    def unpick(self) -> None:
+        """Give up choosing a pair."""
+        self.history.change(self.scene.with_view(picked=None))
+
+    @automatic_action
+    def seek(self, step: StepNumber, want: list[StepNumber] | None = None) -> None:
+        """The player reports its step, and asks for the frames that it lacks."""
+        self.history.change(self.scene.with_view(step=step, picked=None))
+        self.wanted_steps = want
+
+    def controls(self) -> ControlState:
         scene = self.scene
         pairs = [f"{a},{b}" for a, b in combinations(scene.points.labels, 2)]
         versus = scene.run.versus if scene.run.versus in pairs else "all"
@@ -103,52 +147,62 @@ class Board(Widget):
             },
         }
 
-    def _film(self) -> Json:
-        """The frames that the player asked for, or else the current one."""
-        scene, step = self.scene, self.scene.view.step
-        # The player keeps its place while `run` is the same, and its frames while `look` is.
+    def frame(self) -> AnyFrame:
+        """The one on show."""
+        return frame_of(self.scene, with_trace=self.wanted_steps is not None)
+
+    def playback(
+        self,
+        draw: Callable[[AnyFrame], FrameView] = lambda frame: frame.view(),
+        depends_on: object = None,
+    ) -> Playback:
+        """The frames that the player asked for, or else the current one.
+
+        A holder may `draw` them in its own way. It must then say what else they depend on.
+        """
+        scene, current = self.scene, self.frame()
         problem = scene.points.X.tobytes(), scene.points.y.tobytes(), scene.model
-        run = digest_of(repr((problem, scene.run, self._cuts)))
-        film: Json = {"run": run, "look": digest_of(repr((run, self._look())))}
-        solved = solving.solve(scene.points, scene.model, scene.wants_probability)
-        if isinstance(solved, InputError):
-            return film | self._still(frame_without_model(scene, solved), None)
-        if (fit := solved.fit_for(scene.run.versus)) is None:
-            return film | self._still(votes_frame(scene, solved), solved)
-        try:
-            trace = self._trace(fit)
-        except InputError as error:
-            return film | self._still(frame_without_model(scene, error), None)
-        last = None
-        if trace:  # After an unfinished trace comes one more place, for the fast solver's result.
-            last = len(trace) - 1 if trace.converged else len(trace)
+        run = digest_of(repr((problem, scene.run, self._jump)))
+        shown = scene.source, scene.origin, replace(scene.view, step=OPTIMUM), language.get()
+        return {
+            "run": run,
+            "appearance": digest_of(repr((run, shown, depends_on))),
+            "step": current.step,
+            "last": current.last_step if isinstance(current, Frame) else None,
+            "playable": isinstance(current, Frame),
+            "frames": self._frames(current, draw),
+        }
+
+    def _frames(
+        self, current: AnyFrame, draw: Callable[[AnyFrame], FrameView]
+    ) -> dict[int, FrameView]:
+        if self.wanted_steps is None or not isinstance(current, Frame):
+            return {current.step: draw(current)}
         frames, deadline = {}, time.perf_counter() + FRAME_SECONDS
-        step = step if last is None else min(step, last)
-        for wanted in [step] if self._wanted is None else self._wanted:
-            frames[wanted] = self._paint(Frame(scene, fit, trace, wanted))
+        for step in self.wanted_steps:
+            frames[step] = draw(replace(current, step=step))
             if time.perf_counter() > deadline:
                 break
-        return film | {"step": step, "last": last, "playable": True, "frames": frames}
+        return frames
 
-    def _trace(self, fit: solving.Fit) -> Trace | None:
-        """Editing needs only the fit. The trace is made once someone looks at the steps."""
-        scene = self.scene
-        if scene.view.step == OPTIMUM and self._wanted is None:
-            return None
-        return solving.trace_of(scene, fit)
 
-    def _look(self) -> Any:
-        """All else that frames depend on."""
-        return (
-            self.scene.source,
-            self.scene.origin,
-            replace(self.scene.view, step=OPTIMUM),
-            language.get(),
-        )
+def frame_of(scene: Scene, with_trace: bool = False) -> AnyFrame:
+    """Editing needs only the fit. The trace is made once someone looks at the steps."""
+    solved = solving.solve(scene.points, scene.model, scene.wants_probability)
+    if isinstance(solved, InputError):
+        return EmptyFrame(scene, solved)
+    if (fit := solved.fit_for(scene.run.versus)) is None:
+        return VotesFrame(scene, solved)
+    if scene.view.step == OPTIMUM and not with_trace:
+        return Frame(scene, fit, None, OPTIMUM)
+    try:
+        frame = Frame(scene, fit, solving.trace_of(scene, fit), scene.view.step)
+    except InputError as error:
+        return EmptyFrame(scene, error)
+    return replace(frame, step=min(frame.step, frame.last_step or 0))
 
-    def _paint(self, frame: Frame) -> Json:
-        return frame.to_json()
 
-    def _still(self, painted: Json, solved: solving.Solved | None) -> Json:
-        """A film of one frame: the vote of several classes, or with no `solved`, no model."""
-        return {"step": OPTIMUM, "last": None, "playable": False, "frames": {OPTIMUM: painted}}
+def render_with_board(template: str, **values: Any) -> str:
+    """Render a template that includes some of the board's."""
+    tables = {"parameters": PARAMETERS, "classes": CLASS_NAMES, "weights": WEIGHTS}
+    return markup.render(template, halo_limit=HALO_LIMIT, **tables | values)

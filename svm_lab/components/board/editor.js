@@ -1,4 +1,4 @@
-/** Reports the pointer in board units. What each tool does is in svm_lab/components/board/strokes.py. */
+/** Reports the pointer in board units. What each tool does is in strokes.py. */
 
 import { find, newGesture } from "../../runtime/dom.js";
 import { steerByKeys } from "./key-cursor.js";
@@ -6,6 +6,14 @@ import { steerByKeys } from "./key-cursor.js";
 const REACH_PX = { mouse: 13, touch: 22 };
 const KEYBOARD = -1; // In place of a pointer's id.
 const DRAGGING_TOOLS = ["move", "spray", ""];
+
+/** The toolbar's controls, with the pair tool from the playback bar among them. @param {HTMLElement} root */
+function toolsIn(root) {
+  const toolbar = find(root, ".toolbar");
+  toolbar.id = `tools-${Math.random()}`; // Another board on the page has a toolbar too.
+  find(root, "[name=tool][value=pair]")?.setAttribute("form", toolbar.id);
+  return toolbar.elements;
+}
 
 export class Editor {
   /** @type {{pointer: number, gesture: string} | null} */ #stroke = null;
@@ -16,13 +24,13 @@ export class Editor {
 
   /**
    * @param {HTMLElement} root @param {import("../../runtime/plot.js").Plot} plot
-   * @param {(op: import("../../runtime/channel.js").Op) => void} send
+   * @param {import("../../runtime/channel.js").Send} send
    * @param {{start: () => void, stop: () => void}} picking
    */
   constructor(root, plot, send, picking) {
     this.#plot = plot;
     this.#send = send;
-    this.#tools = find(root, ".toolbar").elements;
+    this.#tools = toolsIn(root);
     this.#echo = find(root, ".cursor-echo");
     for (const tool of this.#tools.tool) {
       tool.onchange = tool.value === "pair" ? picking.start : picking.stop;

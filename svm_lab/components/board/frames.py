@@ -8,72 +8,48 @@ import numpy as np
 from svm_core import InputError, Trace
 from svm_core.arrays import Floats
 from svm_core.estimators.probability import probability_of
-from svm_core.formats.source import excerpt
 from svm_core.readings import Case, Readings
 from svm_core.trace import TraceState
 from svm_lab.components.board import narration, panels
-from svm_lab.components.board.figures.board import (
-    highlight,
-    on_board,
-    point_size,
-    points_figure,
-)
 from svm_lab.components.board.figures.drawing import Drawing
 from svm_lab.components.board.figures.probability import sigmoid_figure
-from svm_lab.components.board.parameters import CLASS_NAMES
+from svm_lab.components.board.frame_view import (
+    NO_OVERLAY,
+    FrameView,
+    Overlay,
+    frame_view,
+    own_units,
+)
 from svm_lab.components.board.readouts import NO_READOUTS, readouts
 from svm_lab.components.board.scene import OPTIMUM, Scene
+from svm_lab.components.board.scene_figures import (
+    highlight,
+    point_size,
+)
 from svm_lab.components.board.solving import Fit
 from svm_lab.components.figures.parts import Json
-from svm_lab.runtime import markup
+from svm_lab.runtime import views
 from svm_lab.runtime.i18n import _, explain
 from svm_lab.runtime.numerals import DASH
 
 
-def scene_flags(scene: Scene) -> list[str]:
-    """What the page shows or hides for this scene, with or without a model."""
-    labels = {-1, 1, *scene.points.labels}
-    flags = {
-        scene.model.task: True,
-        "test-points": scene.view.show_test and len(scene.test_points) > 0,
-        "many-classes": len(labels) > 2,
-        "built-kernel": not scene.model.has_plain_kernel,
-    }
-    return markup.flags(flags) + [f"class{label}" for label in sorted(labels)]
+@dataclass
+class EmptyFrame:
+    """For a scene that has no model."""
 
+    scene: Scene
+    reason: InputError
+    step: int = OPTIMUM
 
-def scene_text(scene: Scene) -> dict[str, str]:
-    text = {f"name{label}": excerpt(scene.class_name(label)) for label in CLASS_NAMES}
-    if origin := scene.origin:
-        text |= {f"axis{k}": excerpt(own.name) for k, own in enumerate(origin.axes)}
-        text["origin"] = _("From your table, standardised. This is a different, 2D model.")
-        if origin.left_out:
-            text["origin"] += " " + _(
-                "Rows off the board, or beyond five classes or 2,000 points: {count}.",
-                count=format(origin.left_out, ","),
-            )
-    return text
-
-
-def own_units(scene: Scene) -> dict[str, Floats]:
-    """For hovering, if the points came from a table."""
-    axes = scene.origin.axes if scene.origin else ()
-    return {f"own{k}": a.mean + a.deviation * scene.points.X[:, k] for k, a in enumerate(axes)}
-
-
-def frame_without_model(scene: Scene, reason: InputError) -> Json:
-    return {
-        "step": OPTIMUM,
-        "points": len(scene.points),
-        "figures": {"model": on_board(scene, []), "board": points_figure(scene)},
-        "text": NO_READOUTS | scene_text(scene) | {"caution": explain(reason), "position": DASH},
-        "flags": scene_flags(scene),
-        "spots": {"board": scene.points.X},
-    }
+    def view(self, overlay: Overlay = NO_OVERLAY) -> FrameView:
+        text = NO_READOUTS | {"caution": explain(self.reason), "position": DASH}
+        return frame_view(self.scene, overlay, [], text)
 
 
 @dataclass
 class Frame:
+    """One fit, at one step of its run."""
+
     scene: Scene
     fit: Fit
     trace: Trace | None
@@ -83,6 +59,13 @@ class Frame:
     def state(self) -> TraceState | None:
         """None for the fast solver's optimum, which also stands one past a capped trace's end."""
         return self.trace[self.step] if self.trace and 0 <= self.step < len(self.trace) else None
+
+    @property
+    def last_step(self) -> int | None:
+        """After an unfinished trace comes one more place, for the fast solver's result."""
+        if self.trace is None:
+            return None
+        return len(self.trace) - 1 if self.trace.converged else len(self.trace)
 
     @cached_property
     def readings(self) -> Readings:
@@ -112,39 +95,34 @@ class Frame:
         places = (self.state and self.state.pair) or ()
         return tuple(place % len(self.scene.points) for place in places)
 
-    def to_json(self) -> Json:
-        scene, notation = self.scene, self.scene.model.kind.notation
-        strip = panels.strip(self.fit, self.readings, scene.model.kind)
-        if self.sigmoid is not None:
-            figure, spots = sigmoid_figure(self.readings, self.sigmoid, self.fit.labels)
-            strip = panels.Panel(figure, spots, narration.of_sigmoid(self.fit, scene))
-        panel = self.panel_json()
-        board = points_figure(scene, self.fit.labels)
+    def view(self, overlay: Overlay = NO_OVERLAY) -> FrameView:
+        scene, strip, panel = self.scene, self._strip(), self.panel_json()
         text = readouts(scene, self.fit, self.readings, self.is_flat) | self._words()
+        view = frame_view(
+            scene,
+            overlay,
+            self.layers() if overlay.layers is None else overlay.layers,
+            text | {"caption": panel["caption"], "strip": strip.caption},
+            views.flags(self._flags()) + panel["flags"],
+            {"strip": strip.figure, "panel": panel["figure"]},
+            self.fit.labels,
+        )
+        values = {name: self._for_all(own) for name, own in self._values().items()}
         return {
+            **view,
             "step": self.step if self.state else OPTIMUM,
-            "points": len(scene.points),
-            "figures": {
-                "model": on_board(scene, self._layers()),
-                "board": board,
-                "strip": strip.figure,
-                "panel": panel["figure"],
-            },
             "shading": self._shading(),
-            "text": text
-            | scene_text(scene)
-            | {"caption": panel["caption"], "strip": strip.caption},
-            "flags": scene_flags(scene) + markup.flags(self._flags()) + panel["flags"],
-            "spots": {
-                "board": scene.points.X,
-                "strip": self._for_all(strip.spots),
-                "panel": panel["spots"],
-            },
-            "pair": self.pair,
-            "values": {name: self._for_all(values) for name, values in self._values().items()}
-            | own_units(scene),
-            "cases": narration.kkt_cases(notation),
+            "spots": view["spots"] | {"strip": self._for_all(strip.spots), "panel": panel["spots"]},
+            "pair": overlay.ringed or self.pair,
+            "values": overlay.values or values | own_units(scene),
+            "cases": narration.kkt_cases(scene.model.kind.notation),
         }
+
+    def _strip(self) -> panels.Panel:
+        if self.sigmoid is None:
+            return panels.strip(self.fit, self.readings, self.scene.model.kind)
+        figure, spots = sigmoid_figure(self.readings, self.sigmoid, self.fit.labels)
+        return panels.Panel(figure, spots, narration.of_sigmoid(self.fit, self.scene))
 
     def panel_json(self) -> Json:
         panel = panels.side_panel(self.scene, self.fit, self.readings, self.trace, self.step)
@@ -159,7 +137,7 @@ class Frame:
         spread[self.fit.rows] = values
         return spread
 
-    def _layers(self) -> list[Json]:
+    def layers(self) -> list[Json]:
         return [*self.drawing.layers(), highlight(self.scene.points, self.pair)]
 
     def _shading(self) -> Json | None:

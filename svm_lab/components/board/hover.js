@@ -1,6 +1,6 @@
 /** Pointing at a point in any figure rings it, like the step's pair, in all of them, and shows its values. */
 
-import { building, find, findAll, setText } from "../../runtime/dom.js";
+import { find, findAll, setText } from "../../runtime/dom.js";
 
 const REACH_PX = 16;
 const GAP_PX = 18;
@@ -14,8 +14,8 @@ export class Hover {
   #tooltip;
   #plots;
 
-  /** @param {HTMLElement} tooltip @param {Record<string, Plot>} plots */
-  constructor(tooltip, plots) {
+  /** @param {HTMLElement} tooltip @param {Record<string, Plot>} plots @param {AbortSignal} signal */
+  constructor(tooltip, plots, signal) {
     this.#tooltip = tooltip;
     this.#plots = plots;
     for (const [figure, { holder }] of Object.entries(plots)) {
@@ -29,7 +29,7 @@ export class Hover {
       holder.onpointerleave = (event) => event.pointerType !== "touch" && this.#pointAt(null);
     }
     for (const type of ["scroll", "pointerdown"]) {
-      addEventListener(type, () => this.#pointAt(null), { capture: true, ...building });
+      addEventListener(type, () => this.#pointAt(null), { capture: true, signal });
     }
   }
 

@@ -5,14 +5,14 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const STRIDE = 1 / 40; // Of the board's width.
 
 /**
- * @typedef {object} Hand
+ * @typedef {object} Pointer
  * @property {(pixel: number[], isOtherClass: boolean) => boolean} press Whether it now holds on.
  * @property {(pixel: number[]) => void} move
  * @property {() => void} release
  */
 
-/** @param {HTMLElement} board @param {HTMLElement} cursor @param {Hand} hand */
-export function steerByKeys(board, cursor, hand) {
+/** @param {HTMLElement} board @param {HTMLElement} cursor @param {Pointer} pointer */
+export function steerByKeys(board, cursor, pointer) {
   const share = [0.5, 0.5];
   let isHolding = false;
   const place = () => {
@@ -22,7 +22,7 @@ export function steerByKeys(board, cursor, hand) {
     return pixel;
   };
   const letGo = () => {
-    if (isHolding) hand.release();
+    if (isHolding) pointer.release();
     isHolding = false;
   };
 
@@ -39,10 +39,10 @@ export function steerByKeys(board, cursor, hand) {
       ARROWS[event.key].forEach((way, k) => {
         share[k] = Math.min(1, Math.max(0, share[k] + way * stride * (k ? 4 / 3 : 1)));
       });
-      if (isHolding) hand.move(place());
+      if (isHolding) pointer.move(place());
     } else if (event.key !== "Enter") return;
     else if (isHolding) letGo();
-    else isHolding = hand.press(place(), event.shiftKey);
+    else isHolding = pointer.press(place(), event.shiftKey);
     place();
     event.preventDefault();
     event.stopPropagation();

@@ -1,6 +1,6 @@
-/** Puts a frame from svm_lab/components/board/frames.py on the screen. */
+/** Puts a frame from frame_view.py on the screen. */
 
-import { building, fill, find, newestOnly } from "../../runtime/dom.js";
+import { fill, find, newestOnly } from "../../runtime/dom.js";
 import { plotsIn } from "../../runtime/plot.js";
 import { Hover } from "./hover.js";
 import { Shading } from "./shading.js";
@@ -23,21 +23,22 @@ import { Shading } from "./shading.js";
 export class Painter {
   /** @type {Frame | null} */ latest = null;
   #paintNewest = newestOnly((/** @type {Frame} */ frame) => this.#paint(frame));
-  #signal = building.signal;
+  #signal;
   #root;
   #board;
   #shading;
   #hover;
   #sides;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /** @param {HTMLElement} root @param {import("../../runtime/plot.js").Context} context */
+  constructor(root, context) {
+    this.#signal = context.signal;
     this.#root = root;
     this.#board = find(root, ".board");
-    this.plots = plotsIn(root);
+    this.plots = plotsIn(root, context);
     this.#sides = Object.keys(this.plots).filter((name) => name !== "model" && name !== "board");
-    this.#shading = new Shading(find(this.#board, "canvas"));
-    this.#hover = new Hover(find(root, ".tooltip"), this.plots);
+    this.#shading = new Shading(find(this.#board, "canvas"), context);
+    this.#hover = new Hover(find(root, ".tooltip"), this.plots, context.signal);
   }
 
   get isOnScreen() {

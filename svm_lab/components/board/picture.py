@@ -1,22 +1,21 @@
 """The board as a still picture: one figure over one image."""
 
-from svm_core import InputError
-from svm_lab.components.board import solving
-from svm_lab.components.board.frames import Frame, frame_without_model
+from typing import TypedDict
+
+from svm_lab.components.board.board import frame_of
 from svm_lab.components.board.scene import OPTIMUM, Scene
-from svm_lab.components.board.votes_frame import votes_frame
 from svm_lab.components.figures.parts import Json
 
 
-def picture(scene: Scene) -> Json:
-    solved = solving.solve(scene.points, scene.model, scene.wants_probability)
-    if isinstance(solved, InputError):
-        frame = frame_without_model(scene, solved)
-    elif fit := solved.fit_for(scene.run.versus):
-        frame = Frame(scene, fit, None, OPTIMUM).to_json()
-    else:
-        frame = votes_frame(scene, solved)
+class Picture(TypedDict):
+    figure: Json
+    shading: Json | None
+
+
+def picture(scene: Scene) -> Picture:
+    frame = frame_of(scene.with_view(step=OPTIMUM)).view()
     model, points = frame["figures"]["model"], frame["figures"]["board"]
+    assert model and points
     return {
         "figure": model | {"data": model["data"] + points["data"]},
         "shading": frame.get("shading"),

@@ -16,7 +16,7 @@ export const MOVES = {
 
 /** @param {HTMLElement} root @param {Player} player */
 export function connectPlaybackBar(root, player) {
-  const bar = find(root, ".transport");
+  const bar = find(root, ".playback-bar");
   const [scrubber, speed] = [find(bar, "[data-scrubber]"), find(bar, "[data-speed]")];
   for (const button of findAll(bar, "[data-play]")) {
     button.onclick = () => MOVES[button.dataset.play](player);

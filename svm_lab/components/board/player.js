@@ -9,9 +9,9 @@ const FRAMES_KEPT = 300;
 /**
  * @typedef {import("./painter.js").Frame} Frame
  *
- * @typedef {object} Film
+ * @typedef {object} Playback See board.py.
  * @property {string} run Changes when the steps themselves do.
- * @property {string} look Changes when any frame would look different.
+ * @property {string} appearance Changes when any frame would look different.
  * @property {number} step
  * @property {number | null} last Null until the run has been traced.
  * @property {boolean} playable
@@ -34,7 +34,7 @@ export class Player {
   /** @type {((last: number) => number)[]} Moves that wait to learn the run's length. */
   #deferred = [];
   #run = "";
-  #look = "";
+  #appearance = "";
   #reported = OPTIMUM;
   #animation = 0;
   #painter;
@@ -46,20 +46,20 @@ export class Player {
     this.#source = source;
   }
 
-  /** @param {Film} film */
-  load(film) {
-    if (film.look !== this.#look) this.#frames.clear();
-    if (film.run !== this.#run) {
+  /** @param {Playback} playback */
+  load(playback) {
+    if (playback.appearance !== this.#appearance) this.#frames.clear();
+    if (playback.run !== this.#run) {
       this.last = null;
-      if (!this.#source.isBusy() || !film.playable) this.step = this.#reported = film.step;
+      if (!this.#source.isBusy() || !playback.playable) this.step = this.#reported = playback.step;
     }
-    [this.#run, this.#look, this.isPlayable] = [film.run, film.look, film.playable];
-    this.last = film.last ?? this.last;
-    for (const [step, frame] of Object.entries(film.frames)) this.#frames.set(Number(step), frame);
+    [this.#run, this.#appearance, this.isPlayable] = [playback.run, playback.appearance, playback.playable];
+    this.last = playback.last ?? this.last;
+    for (const [step, frame] of Object.entries(playback.frames)) this.#frames.set(Number(step), frame);
     for (const oldest of this.#frames.keys()) {
       if (this.#frames.size > FRAMES_KEPT) this.#frames.delete(oldest);
     }
-    if (!film.playable) [this.#deferred, this.isPlaying, this.step] = [[], false, OPTIMUM];
+    if (!playback.playable) [this.#deferred, this.isPlaying, this.step] = [[], false, OPTIMUM];
     this.refresh();
   }
 

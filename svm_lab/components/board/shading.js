@@ -1,8 +1,5 @@
 /** The wash of colour under the plot: a small image that the browser stretches smoothly. */
 
-import { building } from "../../runtime/dom.js";
-import { coloured, theme } from "../../runtime/theme.js";
-
 /** @typedef {{width: number, colours: string[], hues: Uint8Array, tones: Uint8Array, strongest?: number}} Image */
 
 const STRONGEST = 0.36;
@@ -10,11 +7,13 @@ const STRONGEST = 0.36;
 export class Shading {
   /** @type {Image | null | undefined} */ #image;
   #canvas;
+  #theme;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /** @param {HTMLCanvasElement} canvas @param {import("../../runtime/plot.js").Context} context */
+  constructor(canvas, { theme, signal }) {
+    this.#theme = theme;
     this.#canvas = canvas;
-    theme.addEventListener("change", () => this.show(this.#image), building);
+    theme.addEventListener("change", () => this.show(this.#image), { signal });
   }
 
   /** @param {Image | null | undefined} image */
@@ -31,7 +30,7 @@ export class Shading {
       canvas.style.scale = `${width / (width - 1)} ${height / (height - 1)}`;
     }
     const picture = new ImageData(width, height);
-    const inks = coloured(image.colours).map(channelsOf);
+    const inks = this.#theme.coloured(image.colours).map(channelsOf);
     for (let k = 0; k < tones.length; k++) {
       const ink = inks[hues[k]];
       for (let channel = 0; channel < 3; channel++) picture.data[4 * k + channel] = ink[channel];

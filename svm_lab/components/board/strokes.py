@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import compress
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from svm_lab.components.board.parameters import MAX_POINTS
 from svm_lab.components.board.picking import pick
 from svm_lab.components.board.scene import Points, Scene, point_at
 
+Tool = Literal["add", "spray", "move", "erase", "flip", "pair", ""]
+"""A lesson may offer no tool at all."""
+
 SPRAY_SPREAD = 0.25
 SPRAY_SPACING = 0.12
 _SPRAY_BURST = 3
@@ -18,7 +22,7 @@ _SPRAY_BURST = 3
 
 @dataclass
 class Stroke:
-    tool: str
+    tool: Tool
     label: int
     reach: float
     """How near a point the pointer must be, in board units. A finger reaches further."""

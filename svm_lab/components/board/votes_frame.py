@@ -1,52 +1,61 @@
 """The frame for several classes at once: who wins the vote where."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from svm_core.estimators.one_vs_one import count_votes
 from svm_lab.components.board import narration
-from svm_lab.components.board.figures.board import on_board, point_size, points_figure
 from svm_lab.components.board.figures.votes import Votes
-from svm_lab.components.board.frames import own_units, scene_flags, scene_text
+from svm_lab.components.board.frame_view import (
+    NO_OVERLAY,
+    FrameView,
+    Overlay,
+    frame_view,
+    own_units,
+)
 from svm_lab.components.board.scene import OPTIMUM, Points, Scene
+from svm_lab.components.board.scene_figures import point_size
 from svm_lab.components.board.solving import Solved
 from svm_lab.components.figures.confusion import confusion_figure
 from svm_lab.components.figures.parts import Json, markers
-from svm_lab.runtime import markup
+from svm_lab.runtime import views
 from svm_lab.runtime.i18n import _
 from svm_lab.runtime.numerals import DASH, number, percent
 
 
-def votes_frame(scene: Scene, solved: Solved) -> Json:
-    model, points, view = solved.estimator, scene.points, scene.view
-    votes = Votes([fit.readings for fit in solved.fits], model)
-    layers = votes.lines()
-    if view.show_support:
-        size = 1.8 * point_size(len(points))
-        rings = model.support_vectors_
-        layers.append(markers("support", rings, "$ink", size, "circle-open", ("$ink", 1)))
-    truth, predicted = (model.classes_.searchsorted(y) for y in (points.y, model.predict(points.X)))
-    names = [scene.class_name(label) for label in model.classes_]
-    flags = {
-        "votes": True,
-        "boundary": True,
-        "ties": view.show_shading and not model.probability,
-        "any-support": view.show_support,
-        "indefinite": any(fit.is_indefinite for fit in solved.fits),
-    }
-    return {
-        "step": OPTIMUM,
-        "points": len(points),
-        "figures": {
-            "model": on_board(scene, layers),
-            "board": points_figure(scene),
-            "panel": confusion_figure(truth, predicted, names),
-        },
-        "shading": votes.shading() if view.show_shading else None,
-        "text": _text(scene, solved) | scene_text(scene),
-        "flags": scene_flags(scene) + markup.flags(flags),
-        "spots": {"board": points.X},
-        "values": _values(points, solved, truth) | own_units(scene),
-    }
+@dataclass
+class VotesFrame:
+    scene: Scene
+    solved: Solved
+    step: int = OPTIMUM
+
+    def view(self, overlay: Overlay = NO_OVERLAY) -> FrameView:
+        scene, solved = self.scene, self.solved
+        model, points, view = solved.estimator, scene.points, scene.view
+        votes = Votes([fit.readings for fit in solved.fits], model)
+        layers = votes.lines()
+        if view.show_support:
+            size = 1.8 * point_size(len(points))
+            rings = model.support_vectors_
+            layers.append(markers("support", rings, "$ink", size, "circle-open", ("$ink", 1)))
+        truth, predicted = (
+            model.classes_.searchsorted(y) for y in (points.y, model.predict(points.X))
+        )
+        names = [scene.class_name(label) for label in model.classes_]
+        flags = {
+            "votes": True,
+            "boundary": True,
+            "ties": view.show_shading and not model.probability,
+            "any-support": view.show_support,
+            "indefinite": any(fit.is_indefinite for fit in solved.fits),
+        }
+        sides = {"panel": confusion_figure(truth, predicted, names)}
+        return {
+            **frame_view(scene, overlay, layers, _text(scene, solved), views.flags(flags), sides),
+            "shading": votes.shading() if view.show_shading else None,
+            "values": _values(points, solved, truth) | own_units(scene),
+        }
 
 
 def _values(points: Points, solved: Solved, truth: np.ndarray) -> Json:

@@ -1,34 +1,32 @@
-/** The browser half of svm_lab/components/roc/panel.py: every figure is a handle on the one threshold. */
+/** The browser half of panel.py: every figure is a handle on the one threshold. */
 
-import { fill, find, findAll, newestOnly } from "../../runtime/dom.js";
+import { fill, find, newestOnly } from "../../runtime/dom.js";
 import { plotsIn } from "../../runtime/plot.js";
 
 /**
- * @param {HTMLElement} panel @param {(op: import("../../runtime/channel.js").Op) => void} send
- * @returns {(display: any) => void} Shows the panel's display, or hides the panel for null.
+ * @param {HTMLElement} panel @param {import("../../runtime/widget.js").Context} context
+ * @returns {(view: any) => void} Shows the panel's view, or hides the panel for null.
  */
-export function connectRocPanel(panel, send) {
-  const plots = plotsIn(panel);
+export function connectRocPanel(panel, context) {
+  const plots = plotsIn(panel, context);
   const [slider, fromLabels] = [find(panel, "[data-threshold]"), find(panel, "[data-from-labels]")];
-  const ask = (/** @type {object} */ fields) => send({ type: "threshold", ...fields });
+  const { send } = context;
+  const moveTo = (/** @type {number} */ score) => send({ type: "move-threshold", score });
 
   for (const [name, plot] of Object.entries(plots)) {
     const isRoc = name === "roc" || name === "corner";
-    onDrag(plot, (at) => ask(isRoc ? { rates: at } : { score: at[0] }));
+    onDrag(plot, (at) => (isRoc ? send({ type: "point-at-curve", rates: at }) : moveTo(at[0])));
   }
-  slider.oninput = () => ask({ score: slider.valueAsNumber });
-  fromLabels.onchange = () => ask({ from_labels: fromLabels.checked });
-  for (const button of findAll(panel, "[data-score]")) {
-    button.onclick = () => ask({ score: button.dataset.score });
-  }
+  slider.oninput = () => moveTo(slider.valueAsNumber);
+  fromLabels.onchange = () => send({ type: "overlay-labels", is_shown: fromLabels.checked });
 
-  return newestOnly(async (display) => {
-    panel.hidden = !display;
-    if (!display) return;
-    if (!slider.matches(":active")) [slider.min, slider.max, slider.value] = display.slider;
-    fromLabels.checked = display.fromLabels;
-    await Promise.all(Object.entries(plots).map(([name, plot]) => plot.show(display.figures[name])));
-    fill(panel, display);
+  return newestOnly(async (view) => {
+    panel.hidden = !view;
+    if (!view) return;
+    if (!slider.matches(":active")) [slider.min, slider.max, slider.value] = view.slider;
+    fromLabels.checked = view.fromLabels;
+    await Promise.all(Object.entries(plots).map(([name, plot]) => plot.show(view.figures[name])));
+    fill(panel, view);
   });
 }
 

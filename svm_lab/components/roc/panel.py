@@ -1,14 +1,14 @@
-"""A threshold to drag, with all that depends on it. Any live widget can hold one.
+"""A threshold to drag, with all that depends on it.
 
-Include templates/roc_panel.html, connect web/roc/panel.js, and pass "threshold" operations here.
+To use it, list it in a widget's `components`, include panel.html, and connect panel.js.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from svm_core.roc import Roc
-from svm_lab.components.figures.parts import Json
 from svm_lab.components.roc.figures import (
     corner_size,
     error_rates,
@@ -17,32 +17,48 @@ from svm_lab.components.roc.figures import (
     roc_figure,
     score_range,
 )
+from svm_lab.runtime.actions import Finite, Spot, action
 from svm_lab.runtime.i18n import _
 from svm_lab.runtime.numerals import number, percent
-from svm_lab.runtime.widget import Op
+from svm_lab.runtime.views import Section
+
+
+class RocView(Section):
+    slider: tuple[float, float, float]
+    """Its two ends and its value."""
+    fromLabels: bool
 
 
 @dataclass
 class RocPanel:
-    curve: Roc
+    curve: Roc | None = None
+    """The panel is hidden while there is none."""
     threshold: float = 0.0
     from_labels: bool = False
 
-    def apply(self, op: Op) -> None:
-        curve = self.curve
-        if "from_labels" in op:
-            self.from_labels = bool(op["from_labels"])
-        elif "rates" in op:
-            fpr, tpr = op["rates"]
-            self._move_to(curve.thresholds[np.hypot(curve.fpr - fpr, curve.tpr - tpr).argmin()])
-        else:
-            self._move_to(curve.eer_threshold if op["score"] == "eer" else float(op["score"]))
+    @action
+    def move_threshold(self, score: Finite | Literal["eer"]) -> None:
+        if self.curve:
+            wanted = self.curve.eer_threshold if score == "eer" else score
+            self.threshold = float(np.clip(wanted, *score_range(self.curve)))
 
-    def _move_to(self, threshold: float) -> None:
-        self.threshold = float(np.clip(threshold, *score_range(self.curve)))
+    @action
+    def point_at_curve(self, rates: Spot) -> None:
+        """Go to the threshold whose FPR and TPR are nearest to these."""
+        if curve := self.curve:
+            distances = np.hypot(curve.fpr - rates[0], curve.tpr - rates[1])
+            self.move_threshold(curve.thresholds[distances.argmin()])
 
-    def display(self) -> Json:
+    @action
+    def overlay_labels(self, is_shown: bool) -> None:
+        """Show or hide the "curve" that predicted labels would give."""
+        self.from_labels = is_shown
+
+    def view(self) -> RocView | None:
         curve, threshold = self.curve, self.threshold
+        if curve is None:
+            return None
+        low, high = overlap_range(curve)
         return {
             "figures": {
                 "roc": roc_figure(curve, threshold, 1, self.from_labels),
@@ -50,13 +66,13 @@ class RocPanel:
                 "histograms": histograms(curve, threshold),
                 "rates": error_rates(curve, threshold),
             },
-            "text": self._text(),
-            "slider": [*overlap_range(curve), threshold],
+            "text": self._text(curve),
+            "slider": (low, high, threshold),
             "fromLabels": self.from_labels,
         }
 
-    def _text(self) -> dict[str, str]:
-        curve, now = self.curve, self.curve.at(self.threshold)
+    def _text(self, curve: Roc) -> dict[str, str]:
+        now = curve.at(self.threshold)
         counts = {name: format(count, ",") for name, count in now._asdict().items()}
         rates = {
             "tpr": now.tpr,

@@ -1,4 +1,4 @@
-/** Three pieces to drag, or to move by two clicks. The rules are in svm_lab/features/chess/explorer.py. */
+/** Three pieces to drag, or to move by two clicks. The rules are in explorer.py. */
 
 import { find, findAll } from "../../runtime/dom.js";
 
@@ -12,8 +12,8 @@ function beside(square, key) {
 }
 
 /**
- * @param {HTMLElement} board @param {(op: import("../../runtime/channel.js").Op) => void} send
- * @returns {(display: {pieces: number[], inHand: number}) => void}
+ * @param {HTMLElement} board @param {import("../../runtime/channel.js").Send} send
+ * @returns {(view: {pieces: number[], selected: number}) => void}
  */
 export function connectChessboard(board, send) {
   const squareOf = (/** @type {any} */ element) =>
@@ -23,7 +23,7 @@ export function connectChessboard(board, send) {
 
   board.onpointerdown = (event) => {
     last = squareOf(event.target);
-    if (last) send({ type: "touch", square: last });
+    if (last) send({ type: "touch", square: Number(last) });
     board.setPointerCapture(event.pointerId);
   };
   board.onpointermove = ({ pointerId, clientX, clientY }) => {
@@ -32,27 +32,27 @@ export function connectChessboard(board, send) {
     const square = squareOf(under);
     // Passing over another piece is no fault, so only letting go on one is reported.
     if (!square || square === last || under?.closest("[data-piece]")) return;
-    send({ type: "drop", square: (last = square) });
+    send({ type: "drop", square: Number((last = square)) });
   };
   board.onpointerup = ({ clientX, clientY }) => {
     const square = squareOf(document.elementFromPoint(clientX, clientY));
-    if (last && square && square !== last) send({ type: "drop", square });
+    if (last && square && square !== last) send({ type: "drop", square: Number(square) });
     last = undefined;
   };
   board.onkeydown = (event) => {
     const square = squareOf(event.target);
-    if (event.key === "Enter" || event.key === " ") send({ type: "touch", square });
+    if (event.key === "Enter" || event.key === " ") send({ type: "touch", square: Number(square) });
     else if (event.key in ARROWS) find(board, `[data-square="${beside(+square, event.key)}"]`)?.focus();
     else return;
     event.preventDefault();
   };
 
-  return ({ pieces, inHand }) => {
+  return ({ pieces, selected }) => {
     for (const button of findAll(board, "[data-square]")) {
       const piece = pieces.indexOf(Number(button.dataset.square));
       if (piece < 0) delete button.dataset.piece;
       else button.dataset.piece = piece;
-      button.ariaPressed = String(piece === inHand);
+      button.ariaPressed = String(piece === selected);
       button.tabIndex = piece < 0 ? -1 : 0;
     }
   };

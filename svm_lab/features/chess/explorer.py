@@ -1,35 +1,49 @@
 """The chessboard on which the student places the pieces."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from svm_core import InputError
 from svm_core.chess.endgame import DRAW, Fault, Position, fault, square_name
 from svm_core.chess.experiment import Outcome, draws_by_rule
 from svm_core.chess.krkopt import krkopt
-from svm_lab.components.figures.parts import Json
+from svm_lab.runtime.actions import action
 from svm_lab.runtime.i18n import _
 from svm_lab.runtime.numerals import DASH, number
+from svm_lab.runtime.views import Section
 
 OPENING = Position(white_king=17, rook=45, black_king=52)  # c2, f6, g5: the rook hangs.
+
+
+Square = Annotated[int, Meta(ge=0, le=63)]
+
+
+class ExplorerView(Section):
+    pieces: Position
+    selected: int
 
 
 @dataclass
 class Explorer:
     position: Position = OPENING
-    in_hand: int = 2
+    selected: int = 2
     """The piece that the next click on an empty square moves."""
     _before_drag: Position = OPENING
     _mistake: int | None = None
 
-    def touch(self, square: int) -> None:
+    @action
+    def touch(self, square: Square) -> None:
         if square in self.position:
-            self.in_hand = self.position.index(square)
+            self.selected = self.position.index(square)
         else:
             self.drop(square)
         self._before_drag = self.position
 
-    def drop(self, square: int) -> None:
-        moved = self.position._replace(**{Position._fields[self.in_hand]: square % 64})
+    @action
+    def drop(self, square: Square) -> None:
+        moved = self.position._replace(**{Position._fields[self.selected]: square})
         if fault(moved) is Fault.SHARED_SQUARE:
             self.position = self._before_drag
             raise InputError("Two pieces cannot share a square.")
@@ -45,7 +59,7 @@ class Explorer:
     def forget_mistakes(self) -> None:
         self._mistake = None
 
-    def display(self, outcome: Outcome | None) -> Json:
+    def view(self, outcome: Outcome | None) -> ExplorerView:
         text = {"mistakes": self._mistakes(outcome)} if outcome else {}
         if fault(self.position):
             reason = _(
@@ -56,7 +70,7 @@ class Explorer:
         else:
             row = krkopt().row_of(self.position)
             text |= _truth(row) | _verdict(row, outcome) | {"row": self._row(row, outcome)}
-        return {"pieces": self.position, "inHand": self.in_hand, "text": text}
+        return {"pieces": self.position, "selected": self.selected, "text": text}
 
     def _mistakes(self, outcome: Outcome) -> str:
         count = format(len(outcome.mistakes), ",")

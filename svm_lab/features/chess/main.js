@@ -1,4 +1,4 @@
-/** The chess page: it shows each part from svm_lab/features/chess/widget.py, and reports clicks. */
+/** The chess page: it shows each part from widget.py, and reports clicks. */
 
 import { Controls } from "../../runtime/controls.js";
 import { find } from "../../runtime/dom.js";
@@ -6,17 +6,17 @@ import { connectRocPanel } from "../../components/roc/panel.js";
 import { connectSearch } from "../../components/search/panel.js";
 import { connectChessboard } from "./chessboard.js";
 
-/** @type {import("../../runtime/start.js").Connect} */
-export function connect(root, channel) {
-  const send = channel.send.bind(channel);
+/** @type {import("../../runtime/widget.js").Connect} */
+export function connect(root, context) {
+  const { send } = context;
   const controls = new Controls(root, send);
 
   /** @type {Record<string, (value: any) => void>} */
   const show = {
     controls: (state) => controls.update(state),
-    roc: connectRocPanel(find(root, ".roc-panel"), send),
+    roc: connectRocPanel(find(root, ".roc-panel"), context),
     explorer: connectChessboard(find(root, ".explorer .chessboard"), send),
-    search: connectSearch(find(root, ".search"), send),
+    search: connectSearch(find(root, ".search"), context),
   };
 
   return {

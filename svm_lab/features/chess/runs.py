@@ -1,17 +1,20 @@
-"""One visitor's searches and fits, which run in pools shared with all the others."""
+"""One visitor's searches and fits, and the model on show."""
 
-import logging
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from svm_core.chess import experiment
 from svm_core.chess.experiment import Found, Outcome, Split
 from svm_core.search.grid import Grid
 from svm_core.search.refine import COARSE
-from svm_lab.runtime.jobs import SEARCH_THREADS, SHORT_JOBS, Job, Result, pool_for
+from svm_lab.components.search.panel import SearchPanel
+from svm_lab.runtime.jobs import Job, JobName, JobTracker
 
 RECENT = 4
 """How many finished searches a visitor keeps."""
+
+SEARCH, FIT = JobName("search"), JobName("fit")
 
 
 class Plan(NamedTuple):
@@ -25,41 +28,43 @@ class Plan(NamedTuple):
         return 2 * self.rounds * (self.split.train_size / 5000) ** 2
 
 
-def _search(plan: Plan, job: Job[Found]) -> Found:
+def _search(plan: Plan, threads: int, job: Job[Any]) -> Found:
     return experiment.run(
         plan.split,
         plan.rounds,
         job.is_abandoned,
         scoring=plan.scoring,
-        n_jobs=SEARCH_THREADS,
+        n_jobs=threads,
         progress=job.report,
     )
 
 
 @dataclass(eq=False)
 class Runs:
+    jobs: JobTracker
     plan: Plan | None = None
     """That of the search on show, which may be running, finished or cancelled."""
     grids: tuple[Grid, ...] = ()
+    """Of that search, once it has finished or was cancelled."""
     found: Found | None = None
     outcome: Outcome | None = None
     """The model on show: the search's best, or one that the visitor asked for."""
     is_searchs_choice: bool = False
     has_own_model: bool = False
     """Whether the visitor has asked for a model since the search began. It then stays on show."""
-    has_failed: bool = False
     recent: dict[Plan, Found] = field(default_factory=dict)
-    search_job: Job[Found] | None = None
-    fit_job: Job[Outcome] | None = None
 
     @property
-    def is_busy(self) -> bool:
-        return bool(self.search_job or self.fit_job)
-
-    @property
-    def maps(self) -> tuple[Grid, ...]:
-        """The grids to show and click on. Before any cell is solved, the first one, empty."""
-        return self.grids or (COARSE,)
+    def panel(self) -> SearchPanel:
+        own = self.outcome.model if self.outcome and not self.is_searchs_choice else None
+        return SearchPanel(
+            COARSE,
+            self.plan.rounds if self.plan else 1,
+            self.grids,
+            self.jobs.running.get(SEARCH),
+            is_fitting=FIT in self.jobs.running,
+            own_choice=(own.C, own.gamma_) if own else None,
+        )
 
     def recall(self, plan: Plan) -> None:
         """Show this plan's search, running it only if it is not a recent one."""
@@ -67,7 +72,7 @@ class Runs:
             self.search(plan)
             return
         self.cancel()
-        self.plan, self.found, self.has_failed = plan, self.recent[plan], False
+        self.plan, self.found = plan, self.recent[plan]
         self.grids = tuple(self.found.grids)
         self.show_best()
 
@@ -75,54 +80,45 @@ class Runs:
         if self.found:
             self.outcome, self.is_searchs_choice = self.found.outcome, True
 
-    def show_loaded(self, outcome: Outcome) -> None:
-        self.cancel()
+    def show_own(self, outcome: Outcome) -> None:
         self.outcome, self.is_searchs_choice, self.has_own_model = outcome, False, True
 
     def search(self, plan: Plan) -> None:
-        if self.search_job and plan == self.plan:
+        if SEARCH in self.jobs.running and plan == self.plan:
             return
-        job = pool_for(plan.seconds).join(plan, lambda job: _search(plan, job), self, plan.seconds)
         self.cancel()
-        self.plan, self.grids, self.found, self.search_job = plan, (), None, job
-        self.has_own_model = self.has_failed = False
+        work = partial(_search, plan, self.jobs.runner.search_threads)
+        self.jobs.start(
+            SEARCH, work, partial(self._keep, plan), plan.seconds, shared_as=plan, wait_seconds=0
+        )
+        self._raise_if_turned_away(SEARCH)
+        self.plan, self.grids, self.found, self.has_own_model = plan, (), None, False
+
+    def _keep(self, plan: Plan, found: Found) -> None:
+        self.found, self.grids = found, tuple(found.grids)
+        self.recent = dict([*self.recent.items(), (plan, found)][-RECENT:])
+        if not self.has_own_model:
+            self.show_best()
 
     def fit(self, split: Split, C: float, gamma: float) -> None:
-        job = SHORT_JOBS.join(
-            (split, C, gamma),
+        self.jobs.failures.clear()
+        self.jobs.start(
+            FIT,
             lambda job: experiment.train_and_test(split, C, gamma, job.is_abandoned),
-            self,
+            self.show_own,
+            shared_as=(split, C, gamma),
+            wait_seconds=0,
         )
-        if self.fit_job and self.fit_job is not job:
-            SHORT_JOBS.leave(self.fit_job, self)
-        self.fit_job, self.has_own_model, self.has_failed = job, True, False
+        self._raise_if_turned_away(FIT)
+        self.has_own_model = True
+
+    def _raise_if_turned_away(self, name: JobName) -> None:
+        """When the server's queue is full, the page keeps what it shows."""
+        if failure := self.jobs.failures.pop(name, None):
+            raise failure.error
 
     def cancel(self) -> None:
-        if self.search_job and self.plan:
-            pool_for(self.plan.seconds).leave(self.search_job, self)
-        if self.fit_job:
-            SHORT_JOBS.leave(self.fit_job, self)
-        self.search_job = self.fit_job = None
-
-    def collect(self) -> None:
-        """Take in whatever has been computed since the last look."""
-        if search := self.search_job:
-            is_done = search.future.done()
+        """The cells that a search has finished stay."""
+        if search := self.jobs.running.get(SEARCH):
             self.grids = tuple(search.progress or ())
-            if is_done:
-                self.search_job, self.found = None, self._result_of(search)
-                if self.found and self.plan:
-                    self.recent = dict([*self.recent.items(), (self.plan, self.found)][-RECENT:])
-                if not self.has_own_model:
-                    self.show_best()
-        if (fit := self.fit_job) and fit.future.done():
-            self.fit_job = None
-            if outcome := self._result_of(fit):
-                self.outcome, self.is_searchs_choice = outcome, False
-
-    def _result_of(self, job: Job[Result]) -> Result | None:
-        if error := job.future.exception():
-            logging.getLogger(__name__).error("A chess run failed.", exc_info=error)
-            self.has_failed = True
-            return None
-        return job.future.result()
+        self.jobs.cancel(SEARCH, FIT)

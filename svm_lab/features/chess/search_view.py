@@ -1,31 +1,20 @@
 """What the page shows of a search and its result."""
 
-import math
-
 from svm_core.chess.experiment import Outcome
 from svm_core.search.refine import (
     best_of,
-    cell_count,
-    finished_count,
 )
-from svm_lab.components.figures.parts import Json
-from svm_lab.components.search.heat_map import heat_map
+from svm_lab.components.search.panel import SearchPanel, SearchView
 from svm_lab.features.chess.runs import Runs
 from svm_lab.features.chess.settings import SETTINGS
 from svm_lab.runtime.i18n import _
 from svm_lab.runtime.numerals import number, percent
 
 
-def search_view(runs: Runs) -> Json:
-    grids = runs.maps
-    finished = finished_count(grids)
-    total = cell_count(runs.plan.rounds if runs.plan else 1)
-    model = runs.outcome.model if runs.outcome and not runs.is_searchs_choice else None
-    own = (math.log2(model.gamma_), math.log2(model.C)) if model else None
-    figures = {f"round-{k}": heat_map(grid, own) for k, grid in enumerate(grids, start=1)}
-    flags = [*figures] + ["cells"] * bool(finished)
-    text = {"status": _status(runs, finished, total), "measure": _measure(runs)}
-    return {"figures": figures, "text": text, "flags": flags, "progress": finished / total}
+def search_view(runs: Runs) -> SearchView:
+    panel = runs.panel
+    text = {"status": panel.activity() or _status(runs, panel), "measure": _measure(runs)}
+    return panel.view(text, ["cells"] * bool(panel.finished))
 
 
 def _measure(runs: Runs) -> str:
@@ -39,27 +28,21 @@ def _measure(runs: Runs) -> str:
     )
 
 
-def _status(runs: Runs, finished: int, total: int) -> str:
-    if runs.search_job:
-        if runs.search_job.has_started:
-            return _("Solved {count} of {total} cells…", count=finished, total=total)
-        return _("Waiting for another visitor's search to finish…")
-    if runs.fit_job:
-        return _("Training and testing…")
-    if runs.has_failed:
+def _status(runs: Runs, panel: SearchPanel) -> str:
+    if runs.jobs.failures:
         return _("The computation failed; the server's log says why. Try fewer training rows.")
     if runs.found:
         best = best_of(runs.found.grids)
         return _(
             "{total} cells in {seconds} s. "
             "The best is C\u00a0=\u00a0{C}, γ\u00a0=\u00a0{gamma}, with {score}.",
-            total=total,
+            total=panel.total,
             seconds=format(runs.found.seconds, ".1f"),
             C=number(best.C),
             gamma=number(best.gamma),
             score=percent(best.score, 2),
         )
-    return _("Cancelled after {count} cells.", count=finished) if runs.plan else ""
+    return _("Cancelled after {count} cells.", count=panel.finished) if runs.plan else ""
 
 
 def outcome_text(outcome: Outcome, is_searchs_choice: bool) -> dict[str, str]:

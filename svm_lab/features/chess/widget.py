@@ -1,64 +1,55 @@
-"""The chess page's Python half: it routes operations, and gathers the sections' displays."""
+"""The chess page's Python half: its actions, and its view in sections."""
 
 import json
+from collections.abc import Sequence
+from typing import Annotated, Literal
 
 import numpy as np
 
 from svm_core import InputError
 from svm_core.chess import saved_model, tables
-from svm_core.chess.experiment import Outcome, Split, draws_by_rule
+from svm_core.chess.experiment import Split, draws_by_rule
 from svm_core.chess.krkopt import krkopt
 from svm_core.search.refine import best_of
-from svm_lab.components.figures.parts import Json
-from svm_lab.components.roc.panel import RocPanel
-from svm_lab.components.search.heat_map import nearest_cell
-from svm_lab.features.chess.explorer import OPENING, Explorer
+from svm_lab.components.roc.panel import RocPanel, RocView
+from svm_lab.components.search.panel import SearchView
+from svm_lab.features.chess.explorer import OPENING, Explorer, ExplorerView
 from svm_lab.features.chess.runs import Plan, Runs
 from svm_lab.features.chess.search_view import outcome_text, search_view
 from svm_lab.features.chess.settings import SETTINGS
 from svm_lab.runtime import markup
+from svm_lab.runtime.actions import ControlValue, Spot, action, one_of
+from svm_lab.runtime.host import Host
 from svm_lab.runtime.numerals import percent
-from svm_lab.runtime.widget import Op, Widget
+from svm_lab.runtime.transfers import Piece
+from svm_lab.runtime.views import Section, View
+from svm_lab.runtime.widget import Widget
+
+
+class ChessView(View):
+    search: SearchView
+    result: Section
+    roc: RocView | None
+    explorer: ExplorerView
 
 
 class ChessLab(Widget):
-    def __init__(self) -> None:
+    feature = "chess"
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.values = {name: setting.default for name, setting in SETTINGS.items()}
-        self.runs = Runs()
+        self.runs = Runs(self.jobs)
         self.explorer = Explorer()
-        self.panel: RocPanel | None = None
+        self.roc = RocPanel()
         self._is_model_typed = False
+
+    def components(self) -> Sequence[object]:
+        return self.explorer, self.roc
 
     @property
     def plan(self) -> Plan:
         return self._plan_with(self.values["distances"])
-
-    def apply(self, op: Op) -> None:
-        outcome = self.runs.outcome
-        match op["type"]:
-            case "set":
-                self._set(op["name"], op["value"])
-            case "run":
-                self.runs.search(self.plan)
-            case "cancel":
-                self.runs.cancel()
-            case "train" if not self.has_just_refused(op):  # Not with the old value instead.
-                self.runs.fit(self.plan.split, self.values["C"], self.values["gamma"])
-            case "cell":
-                self._train_cell(op["round"], *op["at"])
-            case "threshold" if self.panel:
-                self.panel.apply(op)
-            case "touch" | "drop" | "previous-mistake" | "next-mistake":
-                self._explore(op, outcome)
-            case "download-scores" | "download-grid" | "download-model" | "load-model":
-                self._file(op)
-
-    def _set(self, name: str, raw: object) -> None:
-        value = SETTINGS[name].parse(raw)
-        if name == "distances":
-            self.runs.recall(self._plan_with(distances=value))
-        self._is_model_typed |= name in ("C", "gamma")
-        self.values[name] = value
 
     def _plan_with(self, distances: bool) -> Plan:
         """What Run would do now, with or without the distance features."""
@@ -66,45 +57,86 @@ class ChessLab(Widget):
         split = Split(values["seed"], int(values["train_size"]), distances)
         return Plan(split, values["rounds"], values["scoring"])
 
-    def _train_cell(self, round_index: int, x: float, y: float) -> None:
-        grids = self.runs.maps
-        if round_index < len(grids) and (cell := nearest_cell(grids[round_index], x, y)):
-            if self.runs.found and cell[:2] == best_of(grids)[:2]:
-                self.runs.cancel()
-                self.runs.show_best()
-            else:  # A cell means the rows that it was scored on.
-                self.runs.fit((self.runs.plan or self.plan).split, cell.C, cell.gamma)
-            self._is_model_typed = False
+    @action
+    def set(self, name: Annotated[str, one_of(SETTINGS)], value: ControlValue) -> None:
+        parsed = SETTINGS[name].parse(value)
+        if name == "distances":
+            self.runs.recall(self._plan_with(distances=parsed))
+        self._is_model_typed |= name in ("C", "gamma")
+        self.values[name] = parsed
 
-    def _explore(self, op: Op, outcome: Outcome | None) -> None:
-        if op["type"] == "touch":
-            self.explorer.touch(int(op["square"]))
-        elif op["type"] == "drop":
-            self.explorer.drop(int(op["square"]))
-        elif outcome:
-            self.explorer.browse(outcome, 1 if op["type"] == "next-mistake" else -1)
+    @action
+    def run(self) -> None:
+        self.runs.search(self.plan)
 
-    def _file(self, op: Op) -> None:
-        runs = self.runs
-        match op["type"]:
-            case "download-scores" if runs.outcome:
-                self.offer("krkopt-scores.csv", tables.scores_csv(runs.outcome))
-            case "download-grid" if runs.plan:
-                self.offer("krkopt-grid.csv", tables.grid_csv(runs.grids, runs.plan.scoring))
-            case "download-model" if runs.outcome:
-                self.offer("krkopt-model.zip", saved_model.save(runs.outcome))
-            case "load-model":
-                runs.show_loaded(saved_model.load(self.transfers.uploaded(op)))
-                self._is_model_typed = False
-
-    def desert(self) -> None:
-        self.runs.collect()
+    @action
+    def cancel(self) -> None:
         self.runs.cancel()
 
-    def restore(self, memento: str) -> None:
+    @action
+    def train(self) -> None:
+        # The click may have sent a typed value that was refused. The old one is not meant.
+        if not self.refused_last_action:
+            self.runs.fit(self.plan.split, self.values["C"], self.values["gamma"])
+
+    @action
+    def choose_cell(self, figure: str, at: Spot) -> None:
+        runs = self.runs
+        if cell := runs.panel.cell_at(figure, at):
+            if runs.found and cell[:2] == best_of(runs.grids)[:2]:
+                runs.cancel()
+                runs.show_best()
+            else:  # A cell means the rows that it was scored on.
+                runs.fit((runs.plan or self.plan).split, cell.C, cell.gamma)
+            self._is_model_typed = False
+
+    @action
+    def browse_mistakes(self, by: Literal[-1, 1]) -> None:
+        if self.runs.outcome:
+            self.explorer.browse(self.runs.outcome, by)
+
+    @action
+    def download_scores(self) -> None:
+        if self.runs.outcome:
+            self.transfers.download("krkopt-scores.csv", tables.scores_csv(self.runs.outcome))
+
+    @action
+    def download_grid(self) -> None:
+        if self.runs.plan:
+            content = tables.grid_csv(self.runs.panel.grids, self.runs.plan.scoring)
+            self.transfers.download("krkopt-grid.csv", content)
+
+    @action
+    def download_model(self) -> None:
+        if self.runs.outcome:
+            self.transfers.download("krkopt-model.zip", saved_model.save(self.runs.outcome))
+
+    @action
+    def load_model(self, file: Piece) -> None:
+        loaded = saved_model.load(self.transfers.uploaded(file))
+        self.runs.cancel()
+        self.runs.show_own(loaded)
+        self._is_model_typed = False
+
+    def update(self) -> None:
+        """A new model resets the threshold, the list of mistakes, and C and γ unless typed."""
+        super().update()
+        outcome = self.runs.outcome
+        if outcome and self.roc.curve is not outcome.curve:
+            model = outcome.model
+            if not self._is_model_typed:
+                self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
+            self.roc.curve, self.roc.threshold = outcome.curve, 0
+            self.explorer.forget_mistakes()
+
+    def on_disconnect(self) -> None:
+        self.update()
+        self.runs.cancel()
+
+    def restore(self, saved: str) -> None:
         try:
-            saved = json.loads(memento)
-            self.values = {name: setting.parse(saved[name]) for name, setting in SETTINGS.items()}
+            values = json.loads(saved)
+            self.values = {name: setting.parse(values[name]) for name, setting in SETTINGS.items()}
         except (ValueError, TypeError, KeyError) as error:
             raise InputError("The saved settings are damaged.") from error
 
@@ -122,35 +154,18 @@ class ChessLab(Widget):
             rule=percent(float(np.mean(by_rule == is_draw)), 2),
         )
 
-    def display(self) -> Json:
-        self._catch_up()
+    def view(self) -> ChessView:
+        enabled = {"cancel": bool(self.jobs.running)}
         return {
-            "controls": {
-                "values": self.values,
-                "hidden": [],
-                "enabled": {"cancel": self.runs.is_busy},
-            },
-            "busy": self.runs.is_busy,
+            "controls": {"values": self.values, "hidden": [], "enabled": enabled},
             "search": search_view(self.runs),
             "result": self._result(),
-            "roc": self.panel.display() if self.panel else None,
-            "explorer": self.explorer.display(self.runs.outcome),
-            "memento": json.dumps(self.values),
+            "roc": self.roc.view(),
+            "explorer": self.explorer.view(self.runs.outcome),
+            "saved": json.dumps(self.values),
         }
 
-    def _catch_up(self) -> None:
-        runs = self.runs
-        runs.collect()
-        if runs.outcome and not (self.panel and self.panel.curve is runs.outcome.curve):
-            model = runs.outcome.model
-            if not self._is_model_typed:
-                self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
-            self.panel = RocPanel(
-                runs.outcome.curve, 0, bool(self.panel and self.panel.from_labels)
-            )
-            self.explorer.forget_mistakes()
-
-    def _result(self) -> Json:
+    def _result(self) -> Section:
         runs, text = self.runs, {}
         for name, distances in (("plain", False), ("with-distances", True)):
             found = runs.recent.get(self._plan_with(distances))

@@ -1,26 +1,25 @@
 /** A lesson is the board with prose beside it, and at times the ROC panel. */
 
-import { connect as connectBoard } from "../../components/board/board.js";
+import { Board } from "../../components/board/board.js";
 import { find } from "../../runtime/dom.js";
 import { connectRocPanel } from "../../components/roc/panel.js";
 
 const DEGREES_A_PIXEL = 0.5;
 
-/** @type {import("../../runtime/start.js").Connect} */
-export function connect(root, channel) {
-  const send = channel.send.bind(channel);
-  const board = connectBoard(root, channel);
+/** @type {import("../../runtime/widget.js").Connect} */
+export function connect(root, context) {
+  const board = new Board(root, context);
   const rocPanel = find(root, ".roc-panel");
-  const showRoc = rocPanel && connectRocPanel(rocPanel, send);
+  const showRoc = rocPanel && connectRocPanel(rocPanel, context);
   const lift = find(root, "[data-figure=lift]");
   if (lift) turnByDragging(lift, find(root, "[type=range][name=turn]"));
 
   return {
-    ...board,
+    settle: () => board.settle(),
     update(name, value) {
       board.update(name, value);
       if (name === "roc") showRoc?.(value);
-      if (name === "locked") find(root, ".bench").inert = value;
+      if (name === "locked") find(root, ".workspace").inert = value;
     },
   };
 }

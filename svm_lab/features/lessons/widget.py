@@ -1,25 +1,43 @@
-"""The Lessons page's Python half: the board, set up step by step, with prose around it."""
+"""The Lessons page's Python half: a board for each step, with prose around it."""
 
-import json
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 
-from svm_core import InputError
-from svm_lab.components.board import solving
-from svm_lab.components.board.board import Board
-from svm_lab.components.board.frames import Frame
+from svm_core.errors import InputError
+from svm_lab.components.board.board import AnyFrame, Board, Label, Playback, render_with_board
+from svm_lab.components.board.frame_view import FrameView, Overlay
+from svm_lab.components.board.frames import EmptyFrame, Frame
 from svm_lab.components.board.parameters import PARAMETERS
-from svm_lab.components.figures.parts import Json
-from svm_lab.features.lessons import facts as known
+from svm_lab.components.board.strokes import Tool
+from svm_lab.components.roc.panel import RocView
 from svm_lab.features.lessons.catalogue import Step, course
 from svm_lab.features.lessons.checks import RIGHT
+from svm_lab.features.lessons.facts import shown as text_for
 from svm_lab.features.lessons.prose import Prose
 from svm_lab.features.lessons.visit import Visit
+from svm_lab.runtime.actions import ControlValue, Finite, Position, Spot, action, automatic_action
+from svm_lab.runtime.host import Host
 from svm_lab.runtime.i18n import _
-from svm_lab.runtime.widget import Op
+from svm_lab.runtime.views import View
+from svm_lab.runtime.widget import Widget
 
-_LOOKING = ("hello", "seek", "release", "downloaded")
+
+class Progress(msgspec.Struct):
+    """What the browser keeps of a student's way through the course."""
+
+    predictions: dict[str, int]
+    solved: list[str]
+    place: str
+
+
+class LessonsView(View):
+    playback: Playback
+    roc: RocView | None
+    locked: bool
+    """Whether the board waits for the student's prediction."""
 
 
 def places() -> list[str]:
@@ -27,105 +45,120 @@ def places() -> list[str]:
     return [f"{name}/{step}" for name, lesson in course().items() for step in lesson.steps]
 
 
-class Lessons(Board):
-    def __init__(self) -> None:
+class Lessons(Widget):
+    feature = "lessons"
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._visits: dict[str, Visit] = {}
         self._predictions: dict[str, int] = {}
         self._solved: set[str] = set()
-        self._facts: known.Facts = {}
-        self._go(places()[0])
+        self.go(places()[0])
 
     @property
     def visit(self) -> Visit:
         return self._visits[self.place]
 
     @property
+    def board(self) -> Board:
+        return self.visit.board
+
+    @property
     def prose(self) -> Prose:
         lesson, step = self.place.split("/")
         return course()[lesson].prose(step)
 
-    def _go(self, place: str) -> None:
+    def components(self) -> Sequence[object]:
+        return self.board, self.visit.demo.roc
+
+    def before_action(self, is_deliberate: bool) -> None:
+        self.board.wanted_steps = None
+        if is_deliberate:
+            self.visit.verdict = ""
+
+    @action
+    def go(self, place: str) -> None:
         """A lesson's name alone goes to its first step. An unknown place is ignored."""
         found = next((p for p in places() if place in (p, p.partition("/")[0])), None)
         if found is None:
             return
-        self.place, self._stroke = found, None
         if found not in self._visits:
             self._visits[found] = Visit(_step_at(found))
             if found in self._predictions:
-                self.visit.reveal()
-        self.history = self.visit.history
-        self._cuts += 1
+                self._visits[found].reveal()
+        self.place = found
 
-    def apply(self, op: Op) -> None:
-        self._wanted = op.get("want")
-        if op["type"] not in _LOOKING:
-            self.visit.verdict = ""
-        if not (self._navigate(op) or self._study(op) or self._point_at_demo(op)):
-            super().apply(op)
+    @action
+    def open_address(self, fragment: str) -> None:
+        self.go(fragment)
 
-    def _navigate(self, op: Op) -> bool:
-        match op["type"]:
-            case "go" | "visit":
-                self._go(op["value"])
-            case "set" if op["name"] == "lesson":
-                self._go(op["value"])
-            case "reset":
-                del self._visits[self.place]
-                self._predictions.pop(self.place, None)
-                self._go(self.place)
-            case "playground":
-                self.hand_over(self.scene)
-            case _:
-                return False
-        return True
+    @action
+    def reset(self) -> None:
+        self._predictions.pop(self.place, None)
+        self._visits[self.place] = Visit(self.visit.step)
 
-    def _study(self, op: Op) -> bool:
-        match op["type"]:
-            case "set":
-                self.visit.set(op["name"], op["value"], op.get("gesture"))
-            case "act":
-                self.visit.act(op["value"])
-            case "threshold":
-                self.visit.demo.threshold(op)
-            case "predict" if self.place not in self._predictions:
-                self._predictions[self.place] = int(op["value"])
-                self.visit.reveal()
-                self._cuts += 1
-            case "check":
-                self._film()  # The facts must be those of the scene as it is now.
-                self.visit.check(self._facts, op.get("text", ""))
-                if self.visit.verdict == RIGHT:
-                    self._solved.add(self.place)
-            case _:
-                return False
-        return True
+    @action
+    def open_in_playground(self) -> None:
+        self.host.open_in_playground(self.board.scene)
 
-    def _point_at_demo(self, op: Op) -> bool:
-        demo = self.visit.demo
-        if op["type"] == "press":
-            self._stroke = None
-            return demo.press(np.array(op["at"], float), op["reach"], self.scene)
-        return op["type"] == "move" and demo.drag(np.array(op["at"], float))
+    @action
+    def set(self, name: str, value: ControlValue, gesture: str | None = None) -> None:
+        if name == "lesson":
+            self.go(str(value))
+        else:
+            self.visit.set(name, value, gesture)
 
-    def restore(self, memento: str) -> None:
+    @action
+    def press_button(self, name: str) -> None:
+        self.visit.press_button(name)
+
+    @action
+    def predict(self, option: Position) -> None:
+        if self.place not in self._predictions:
+            self._predictions[self.place] = option
+            self.visit.reveal()
+
+    @action
+    def check(self, text: str = "") -> None:
+        self.visit.check(text)
+        if self.visit.verdict == RIGHT:
+            self._solved.add(self.place)
+
+    @action
+    def press(
+        self, at: Spot, tool: Tool, label: Label, reach: Finite, gesture: str | None = None
+    ) -> None:
+        """The demo's handles go before the board's tools."""
+        self.board.drop_stroke()
+        if not self.visit.demo.press(np.array(at), reach, self.board.scene):
+            self.board.press(at, tool, label, reach, gesture)
+
+    @automatic_action
+    def move(self, at: Spot, gesture: str | None = None) -> None:
+        if not self.visit.demo.drag(np.array(at)):
+            self.board.move(at, gesture)
+
+    def update(self) -> None:
+        super().update()
+        self.visit.update()
+
+    def restore(self, saved: str) -> None:
         try:
-            saved = json.loads(memento)
-            predictions = {str(place): int(k) for place, k in saved["predictions"].items()}
-            solved, place = set(map(str, saved["solved"])), str(saved["place"])
-        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            progress = msgspec.json.decode(saved, type=Progress)
+        except ValueError as error:
             raise InputError("The saved settings are damaged.") from error
-        self._visits, self._predictions, self._solved = {}, predictions, solved
-        self._go(places()[0])
-        self._go(place)
+        self._visits, self._predictions = {}, progress.predictions
+        self._solved = {*progress.solved}
+        self.go(places()[0])
+        self.go(progress.place)
 
-    def markup_key(self) -> object:
+    def markup_key(self) -> str:
         return self.place
 
     def markup(self) -> str:
         name, everywhere = self.place.partition("/")[0], places()
         neighbours = ["", *everywhere, ""][everywhere.index(self.place) :]
-        return self.render(
+        return render_with_board(
             "features/lessons/main.html",
             course=course(),
             lesson_name=name,
@@ -137,60 +170,46 @@ class Lessons(Board):
             following=neighbours[2],
         )
 
-    def display(self) -> Json:
-        display, demo = super().display(), self.visit.demo
-        display["controls"]["values"] |= demo.settings | {"lesson": self.place.partition("/")[0]}
-        progress = {"predictions": self._predictions, "solved": sorted(self._solved)}
-        return display | {
-            "roc": demo.roc.display() if demo.roc else None,
+    def view(self) -> LessonsView:
+        demo, controls = self.visit.demo, self.board.controls()
+        controls["values"] |= demo.settings | {"lesson": self.place.partition("/")[0]}
+        progress = Progress(self._predictions, sorted(self._solved), self.place)
+        return {
+            "playback": self.board.playback(self._draw, (self.place, demo.state(), self._flags())),
+            "controls": controls,
+            "roc": demo.roc.view(),
             "locked": self._is_locked,
             "address": self.place,
-            "memento": json.dumps(progress | {"place": self.place}),
+            "saved": msgspec.json.encode(progress).decode(),
         }
 
     @property
     def _is_locked(self) -> bool:
         return bool(self.prose.options) and self.place not in self._predictions
 
-    def _look(self) -> Any:
-        return super()._look(), self.place, self.visit.demo.state(), self._flags()
-
     def _flags(self) -> list[str]:
-        chosen = self._predictions.get(self.place)
-        flags = ["locked" if self._is_locked else "unlocked", f"chose-{chosen}"]
         return [
-            *flags,
+            "locked" if self._is_locked else "unlocked",
+            f"chose-{self._predictions.get(self.place)}",
             f"verdict-{self.visit.verdict}",
-            *(f"done-{p}" for p in sorted(self._solved)),
+            *(f"done-{place}" for place in sorted(self._solved)),
         ]
 
-    def _paint(self, frame: Frame) -> Json:
-        demo = self.visit.demo
-        frame = demo.substitute(frame)
-        painted = demo.decorate(frame.to_json(), frame)
-        facts = known.facts_of_frame(frame, self.visit.step.start) | demo.facts(frame)
-        return self._with_facts(painted, facts)
+    def _draw(self, frame: AnyFrame) -> FrameView:
+        """The frame with the demo's drawings, and the numbers that the prose asks for."""
+        shown = self.visit.shown_for(frame)
+        facts = self.visit.facts(shown)
+        text = {f"fact-{slot}": text_for(slot, facts) for slot in self.prose.slots}
+        if isinstance(shown, EmptyFrame) and _wants_a_separating_line(shown):
+            text["caution"] = _("No line separates these points.")  # Before C is taught.
+        overlay = self.visit.demo.overlay(shown) if isinstance(shown, Frame) else Overlay()
+        sides = self.visit.step.side
+        return shown.view(replace(overlay, text=text, flags=self._flags(), sides=sides))
 
-    def _still(self, painted: Json, solved: solving.Solved | None) -> Json:
-        facts = known.facts_of_vote(solved) if solved else {}
-        model = self.scene.model
-        if (
-            not solved
-            and model.hard_margin
-            and model.kernel == "linear"
-            and len(self.scene.points.labels) > 1
-        ):
-            painted["text"]["caution"] = _("No line separates these points.")  # Before C is taught.
-        return super()._still(self._with_facts(painted, facts), solved)
 
-    def _with_facts(self, painted: Json, own: known.Facts) -> Json:
-        start, demo = self.visit.step.start, self.visit.demo
-        self._facts = facts = known.facts_of_scene(self.scene, start) | demo.settings | own
-        painted["text"] |= {f"fact-{slot}": known.shown(slot, facts) for slot in self.prose.slots}
-        painted["flags"] += self._flags()
-        wanted = ("model", "board", *self.visit.step.side)
-        painted["figures"] = {name: painted["figures"].get(name) for name in wanted}
-        return painted
+def _wants_a_separating_line(frame: EmptyFrame) -> bool:
+    model, labels = frame.scene.model, frame.scene.points.labels
+    return model.hard_margin and model.kernel == "linear" and len(labels) > 1
 
 
 def _step_at(place: str) -> Step:

@@ -10,7 +10,7 @@ def nudged(scene: Scene, name: str, by: int) -> Scene:
     """One notch up or down. "strength" is whichever of ε, ν and C comes first on the screen."""
     if name == "strength":
         name = next(filter(scene.applies, ("epsilon", "nu", "C")), "")
-    if name not in ("kernel", "gamma", "epsilon", "nu", "C") or not scene.applies(name):
+    if not name or not scene.applies(name):
         return scene
     parameter, value = PARAMETERS[name], scene.setting(name)
     if parameter.kind == "choice":

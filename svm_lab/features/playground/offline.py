@@ -5,12 +5,12 @@ import gzip
 import json
 import posixpath
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from svm_core import Trace
+from svm_lab.components.board.board import render_with_board
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.board.scene import Scene
@@ -28,13 +28,13 @@ _IMPORT = re.compile(r'(?<=from ")\.[^"]+(?=")')
 _CSS_IMPORT = re.compile(r'@import "(.+?)";')
 
 
-def offline_page(scene: Scene, fit: Fit, trace: Trace, render: Callable[..., str]) -> str:
+def offline_page(scene: Scene, fit: Fit, trace: Trace) -> str:
     steps = _steps_to_keep(len(trace) - trace.converged, len(scene.points))
     frames = [Frame(scene, fit, trace, step) for step in steps]
-    reel = {
+    recording = {
         "palette": PALETTE,
         "panel": scene.view.panel,
-        "frames": [frame.to_json() for frame in frames],
+        "frames": [frame.view() for frame in frames],
         "panels": {name: _panels(frames, name) for name in PARAMETERS["panel"].choices},
     }
     modules: dict[str, str] = {}
@@ -42,7 +42,7 @@ def offline_page(scene: Scene, fit: Fit, trace: Trace, render: Callable[..., str
     thinned = _(
         "Showing {shown} of this run's {count} steps.", shown=len(steps) - 1, count=steps[-1]
     )
-    return render(
+    return render_with_board(
         "features/playground/offline.html",
         language=language.get(),
         scene=scene,
@@ -51,7 +51,7 @@ def offline_page(scene: Scene, fit: Fit, trace: Trace, render: Callable[..., str
         css=_style_sheet("features/playground/offline.css"),
         plotly=PLOTLY_SCRIPT.read_text("utf-8").replace("</script", r"<\/script"),
         import_map=json.dumps({"imports": modules}),
-        reel=_base64(gzip.compress(encode(reel).encode(), compresslevel=3)),
+        recording=_base64(gzip.compress(encode(recording).encode(), compresslevel=3)),
     )
 
 

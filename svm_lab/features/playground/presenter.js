@@ -1,6 +1,6 @@
 /** Entering and leaving presenter mode, and its keys. */
 
-import { building, find, findAll } from "../../runtime/dom.js";
+import { find, findAll } from "../../runtime/dom.js";
 
 /** @type {Record<string, [string, number]>} */
 const NUDGES = {
@@ -13,10 +13,11 @@ const NUDGES = {
 };
 
 /**
- * @param {HTMLElement} root @param {(op: import("../../runtime/channel.js").Op) => void} send
+ * @param {HTMLElement} root @param {import("../../runtime/widget.js").Context} context
+ * @param {import("../../runtime/channel.js").Send} send
  * @returns {(isOn: boolean) => void} Shows the mode that Python reports.
  */
-export function connectPresenter(root, send) {
+export function connectPresenter(root, context, send) {
   const page = find(root, ".playground");
   const isOn = () => page.classList.contains("presenting");
   const turn = (/** @type {boolean} */ value) => {
@@ -29,10 +30,8 @@ export function connectPresenter(root, send) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const isTaken = /** @type {Element} */ (event.target).closest(
-      "input[type=text], textarea, select, dialog, [data-testid=stDataFrame], #portal",
-    );
-    if (!root.isConnected || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTaken = /** @type {Element} */ (event.target).closest("input[type=text], textarea, select, dialog");
+    if (isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     const nudge = isOn() && NUDGES[event.key];
     if (event.key === "p" || (event.key === "Escape" && isOn())) turn(!isOn());
     else if (nudge) send({ type: "nudge", name: nudge[0], by: nudge[1] });
@@ -41,8 +40,9 @@ export function connectPresenter(root, send) {
   }
 
   for (const button of findAll(root, "[data-presents]")) button.onclick = () => turn(!isOn());
-  document.addEventListener("keydown", onKey, building);
+  context.onKey(onKey);
   // In the full screen the browser keeps Escape for itself.
-  document.addEventListener("fullscreenchange", () => document.fullscreenElement || (isOn() && turn(false)), building);
+  const onFullScreenChange = () => !document.fullscreenElement && isOn() && turn(false);
+  document.addEventListener("fullscreenchange", onFullScreenChange, { signal: context.signal });
   return (value) => page.classList.toggle("presenting", value);
 }

@@ -4,7 +4,8 @@ import pandas as pd
 
 from svm_core import Trace
 from svm_core.formats.tables.writer import csv_bytes
-from svm_lab.components.board.frames import Frame, own_units
+from svm_lab.components.board.frame_view import own_units
+from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.scene import Scene
 from svm_lab.components.board.solving import Solved
 

@@ -2,16 +2,19 @@
 
 import { save } from "../../runtime/files.js";
 import { toImage } from "../../runtime/plot.js";
-import { colours } from "../../runtime/theme.js";
 
 const SIZE = { width: 800, height: 600 };
 
-/** @param {import("../../components/board/painter.js").Frame} frame @param {HTMLCanvasElement} canvas @param {string} format */
-export async function saveSnapshot(frame, canvas, format) {
-  const { model, board } = frame.figures;
+/**
+ * @param {import("../../components/board/painter.js").Frame | null} frame @param {HTMLCanvasElement} canvas
+ * @param {import("../../runtime/theme.js").Theme} theme @param {string} format
+ */
+export async function saveSnapshot(frame, canvas, theme, format) {
+  const { model, board } = frame?.figures ?? {};
   if (!model || !board) return;
-  const layout = { ...model.layout, paper_bgcolor: colours.paper, images: frame.shading ? [layerOf(canvas)] : [] };
-  const url = await toImage({ data: [...model.data, ...board.data], layout }, { ...SIZE, format, scale: 2 });
+  const layout = { ...model.layout, paper_bgcolor: "$paper", images: frame?.shading ? [layerOf(canvas)] : [] };
+  const figure = theme.coloured({ data: [...model.data, ...board.data], layout });
+  const url = await toImage(figure, { ...SIZE, format, scale: 2 });
   save(`board.${format}`, await (await fetch(url)).blob());
 }
 

@@ -12,7 +12,7 @@ from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 from svm_core import InputError, grid_search
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import checkpoint_for
-from svm_core.search.grid import Grid
+from svm_core.search.grid import Cell, Grid
 from svm_lab.components.board import solving
 from svm_lab.components.board.parameters import CLASS_NAMES
 from svm_lab.components.board.scene import Model, Points
@@ -55,8 +55,11 @@ class Survey:
 
     @property
     def best_cell(self) -> tuple[int, int]:
-        cv, best = self.cv, self.cv.best
-        return cv.log2_C.tolist().index(best.log2_C), cv.log2_gamma.tolist().index(best.log2_gamma)
+        return self.position_of(self.cv.best)
+
+    def position_of(self, cell: Cell) -> tuple[int, int]:
+        cv = self.cv
+        return cv.log2_C.tolist().index(cell.log2_C), cv.log2_gamma.tolist().index(cell.log2_gamma)
 
 
 def plain_model(model: Model, **changes: Any) -> Model:

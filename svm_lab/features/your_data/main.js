@@ -1,4 +1,4 @@
-/** The Your data page: it shows each part from svm_lab/features/your_data/widget.py. */
+/** The Your data page: it shows each part from widget.py. */
 
 import { Controls } from "../../runtime/controls.js";
 import { find } from "../../runtime/dom.js";
@@ -7,11 +7,11 @@ import { plotsIn } from "../../runtime/plot.js";
 import { connectRocPanel } from "../../components/roc/panel.js";
 import { connectSearch } from "../../components/search/panel.js";
 
-/** @type {import("../../runtime/start.js").Connect} */
-export function connect(root, channel) {
-  const send = channel.send.bind(channel);
+/** @type {import("../../runtime/widget.js").Connect} */
+export function connect(root, context) {
+  const { send } = context;
   const controls = new Controls(root, send);
-  const outcome = plotsIn(find(root, ".outcome"));
+  const outcome = plotsIn(find(root, ".outcome"), context);
   const upload = find(root, "[data-upload=upload]");
   acceptDrops(root, upload);
   // Pasted cells go as a file. The byte order mark says that they are UTF-8.
@@ -22,8 +22,8 @@ export function connect(root, channel) {
   const show = {
     columns: revealNew(find(root, "[data-when=reread]")),
     controls: (state) => controls.update(state),
-    search: connectSearch(find(root, "[data-part=search]"), send),
-    roc: connectRocPanel(find(root, ".roc-panel"), send),
+    search: connectSearch(find(root, "[data-part=search]"), context),
+    roc: connectRocPanel(find(root, ".roc-panel"), context),
     result({ figures }) {
       for (const [name, plot] of Object.entries(outcome)) plot.show(figures[name]);
     },

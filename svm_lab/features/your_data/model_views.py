@@ -1,29 +1,25 @@
 """What the page shows of models: the kernels side by side, the search, and the test."""
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from svm_core.formats.bundle import Bundle
-from svm_core.search.grid import Grid
-from svm_core.search.refine import cell_count, finished_count
+from svm_core.roc import Roc
 from svm_core.tabular import study as models
 from svm_core.tabular.problem import Problem
 from svm_core.tabular.study import KernelChoice, Trial
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.figures.confusion import confusion_figure
-from svm_lab.components.figures.parts import Json
-from svm_lab.components.roc.panel import RocPanel
-from svm_lab.components.search.heat_map import heat_map
+from svm_lab.components.search.panel import SearchPanel, SearchView
 from svm_lab.features.your_data.residuals import against_truth, residuals
-from svm_lab.features.your_data.session import Session
-from svm_lab.features.your_data.tasks import COMPARE, Task
+from svm_lab.features.your_data.session import COMPARE, Session
 from svm_lab.features.your_data.workspace import Study
-from svm_lab.runtime import markup
+from svm_lab.runtime import markup, views
 from svm_lab.runtime.i18n import _, explain
+from svm_lab.runtime.jobs import JobName
 from svm_lab.runtime.numerals import DASH, number, percent
+from svm_lab.runtime.views import Section
 
 _KERNELS = PARAMETERS["kernel"].choices
 
@@ -75,18 +71,18 @@ def _score(value: float | None, problem: Problem) -> str:
     return percent(value)
 
 
-def _trouble(session: Session, *tasks: Task) -> str:
-    failures = session.tasks.failures
-    return " ".join(explain(failures[task].error) for task in tasks if task in failures)
+def _trouble(session: Session, *jobs: JobName) -> str:
+    failures = session.jobs.failures
+    return " ".join(explain(failures[name].error) for name in jobs if name in failures)
 
 
-def comparison(session: Session) -> Json:
+def comparison(session: Session) -> Section:
     workspace, study = session.workspace, session.workspace.study
     if workspace.choice is None:
         return {}
     text = {"trouble": _trouble(session, COMPARE)}
     if study is None:
-        is_working = COMPARE in session.tasks.running
+        is_working = COMPARE in session.jobs.running
         state = "working" if is_working else "" if text["trouble"] else "stopped"
         return {"text": text | {"working": _comparing(session)}, "flags": ["table", state]}
     problem, is_regression = study.problem, study.problem.choice.is_regression
@@ -116,12 +112,12 @@ def comparison(session: Session) -> Json:
 
 
 def _comparing(session: Session) -> str:
-    errand = session.tasks.running.get(COMPARE)
-    if errand is None:
+    job = session.jobs.running.get(COMPARE)
+    if job is None:
         return ""
-    if errand.is_queued:
+    if not job.has_started:
         return _("Waiting for other visitors' tables…")
-    return _("Training and testing: {count} of 4 kernels done…", count=errand.progress or 0)
+    return _("Training and testing: {count} of 4 kernels done…", count=job.progress or 0)
 
 
 def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[str, Any]:
@@ -136,8 +132,8 @@ def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[st
         if not trial.model.converged_:
             row["caution"] = _("The solver stopped short of the optimum.")
     else:
-        row["untuned"] = ["…" if Task("try", kernel) in session.tasks.running else DASH] * 3
-        row["caution"] = explain(trial) if trial else _trouble(session, Task("try", kernel))
+        row["untuned"] = ["…" if JobName("try", kernel) in session.jobs.running else DASH] * 3
+        row["caution"] = explain(trial) if trial else _trouble(session, JobName("try", kernel))
     if study.tuning_of(kernel).best and (best := study.best_of(kernel)):
         row["tuned"] = [*_scores(best), _settings(kernel.name, best.model.C, best.model.gamma_)]
         row["tuned_bar"] = max(best.cv_score, 0)
@@ -148,50 +144,41 @@ def _scores(trial: Trial) -> list[str]:
     return [_score(value, trial.problem) for value in (trial.cv_score, trial.test_score)]
 
 
-def maps(session: Session, study: Study) -> Sequence[Grid]:
-    """Before any cell is solved, the first grid, empty."""
-    search = session.tasks.running.get(Task("tune", study.kernel))
-    grids = search.progress if search else study.tuning.grids
-    return grids or [models.first_grid(study.problem, study.kernel)]
+def search_panel(session: Session, study: Study) -> SearchPanel:
+    running, clicked = session.jobs.running, study.tuning.clicked
+    return SearchPanel(
+        models.first_grid(study.problem, study.kernel),
+        rounds=2,
+        kept=study.tuning.grids,
+        job=running.get(JobName("tune", study.kernel)),
+        is_fitting=JobName("fit", study.kernel) in running,
+        own_choice=(clicked.model.C, clicked.model.gamma_) if clicked else None,
+        is_r2=study.problem.choice.is_regression,
+    )
 
 
-def search(session: Session) -> Json:
+def search(session: Session) -> SearchView:
     study = session.workspace.study
     if study is None or session.workspace.shows_saved:
         return {"figures": {}, "progress": 0}
-    grids, tuning, kernel = maps(session, study), study.tuning, study.kernel
-    finished, total = finished_count(grids), cell_count(2, grids[0])
-    own = None
-    if tuning.clicked:
-        own = math.log2(tuning.clicked.model.gamma_), math.log2(tuning.clicked.model.C)
-    is_r2 = study.problem.choice.is_regression
-    figures = {f"round-{k}": heat_map(grid, own, is_r2) for k, grid in enumerate(grids, start=1)}
-    trouble = _trouble(session, Task("tune", kernel), Task("fit", kernel))
+    panel, tuning, kernel = search_panel(session, study), study.tuning, study.kernel
+    trouble = _trouble(session, JobName("tune", kernel), JobName("fit", kernel))
     text = {
-        "status": trouble or _status(session, study, finished, total),
+        "status": trouble or panel.activity() or _status(study, panel.finished, panel.total),
         "heading": _("Tune C") if kernel.name == "linear" else _("Tune C and γ"),
         "kernel": _name(kernel),
         "button": _("Back to the best model") if tuning.best else _("Tune this kernel"),
-        "measure": _("The numbers are R².") if is_r2 else _("Accuracy is in percent."),
+        "measure": _("The numbers are R².") if panel.is_r2 else _("Accuracy is in percent."),
     }
-    is_running = any(Task(kind, kernel) in session.tasks.running for kind in ("tune", "fit"))
-    flags = {"to-tune": tuning.clicked or not tuning.best, "running": is_running}
-    return {
-        "figures": figures,
-        "text": text,
-        "flags": ["ready", *figures, *markup.flags(flags)],
-        "progress": finished / total,
+    flags = {
+        "ready": True,
+        "to-tune": tuning.clicked or not tuning.best,
+        "running": panel.activity(),
     }
+    return panel.view(text, views.flags(flags))
 
 
-def _status(session: Session, study: Study, finished: int, total: int) -> str:
-    running = session.tasks.running
-    if search := running.get(Task("tune", study.kernel)):
-        if search.is_queued:
-            return _("Waiting for other searches to finish…")
-        return _("Solved {count} of {total} cells…", count=finished, total=total)
-    if Task("fit", study.kernel) in running:
-        return _("Training and testing…")
+def _status(study: Study, finished: int, total: int) -> str:
     if not study.tuning.best:
         return _("Cancelled after {count} cells.", count=finished) if finished else ""
     score = _score(study.tuning.best.cv_score, study.problem)
@@ -201,7 +188,7 @@ def _status(session: Session, study: Study, finished: int, total: int) -> str:
     return " ".join([best, _("The untuned model scores higher, so that one is kept.")])
 
 
-def result(session: Session, panel: RocPanel | None) -> Json:
+def result(session: Session, curve: Roc | None) -> Section:
     trial = session.workspace.model
     if not isinstance(trial, Trial):
         return {"figures": {}}
@@ -224,11 +211,11 @@ def result(session: Session, panel: RocPanel | None) -> Json:
         }
         return {"text": text, "figures": figures, "flags": ["ready", "regress"]}
     truth, predicted = (model.classes_.searchsorted(y) for y in (trial.truth, trial.predicted))
-    if panel:
-        text |= {"auc": format(panel.curve.auc, ".4f"), "eer": percent(panel.curve.eer, 2)}
+    if curve:
+        text |= {"auc": format(curve.auc, ".4f"), "eer": percent(curve.eer, 2)}
     return {
         "text": text,
         "html": {"classes": markup.options(names.values())},
         "figures": {"confusion": confusion_figure(truth, predicted, list(names.values()))},
-        "flags": ["ready", "classify", "curve" if panel else "no-curve"],
+        "flags": ["ready", "classify", "curve" if curve else "no-curve"],
     }

@@ -4,7 +4,7 @@ The page has three such panels. Each is named by its file's field in the workspa
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from svm_core import Question
 from svm_core.errors import Remark
@@ -13,12 +13,15 @@ from svm_core.formats.tables.layout import REASONS
 from svm_core.formats.tables.options import ReadOptions, option_text, parse_option
 from svm_core.formats.tables.reader import Format, TypedTable
 from svm_lab.components.figures.parts import Json
-from svm_lab.features.your_data.session import Session
-from svm_lab.features.your_data.tasks import PREDICT, READ, Task
-from svm_lab.runtime import markup
+from svm_lab.features.your_data.session import PREDICT, READ, Session
+from svm_lab.runtime import markup, views
+from svm_lab.runtime.actions import BadAction
 from svm_lab.runtime.i18n import N_, _, explain
+from svm_lab.runtime.jobs import JobName
+from svm_lab.runtime.views import Section
 
-PANELS = ("file", "new_file", "second_file")
+PanelName = Literal["file", "new_file", "second_file"]
+PANELS: tuple[PanelName, ...] = get_args(PanelName)
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -65,7 +68,7 @@ class Panel(NamedTuple):
             return cls(name, options, table.typed.format, table.typed, table.decimal)
         if name == "second_file" and (found := workspace.predictions):
             return cls(name, file.options, found.table.format, found.table, found.decimal)
-        failure = session.tasks.failures.get(READ if name == "new_file" else PREDICT)
+        failure = session.jobs.failures.get(READ if name == "new_file" else PREDICT)
         # No option helps a file whose format is not one of ours.
         if not (failure and failure.progress) or (name == "new_file" and workspace.rereads):
             return None
@@ -77,16 +80,16 @@ class Panel(NamedTuple):
             sheets = enumerate(self.format.sheets)
             return ReadOptions(sheet=next((name for k, name in sheets if str(k) == text), None))
         if option not in _CHOICES + _LISTS:
-            return self.options
+            raise BadAction(f"A file has no option {option!r}.")
         changes = {option: parse_option(option, text)}
         if option in ("encoding", "separator", "header"):
             changes |= {"text_columns": (), "number_columns": ()}
         return replace(self.options, **changes)
 
-    def with_rows_back(self, row: str) -> ReadOptions:
-        """One row, or all."""
+    def with_rows_back(self, row: int | None) -> ReadOptions:
+        """One row, or with None, all."""
         left_out = self.table.left_out if self.table else ()
-        rows = [one for one in left_out if row in ("all", str(one.row))]
+        rows = [one for one in left_out if row in (None, one.row)]
         skipped = {one.row for one in rows if one.reason == "skipped"}
         return replace(
             self.options,
@@ -129,7 +132,7 @@ class Panel(NamedTuple):
             words.append(_("header in row {row}", row=row) if row else _("no header"))
         return _("Read as: {guesses}", guesses=" · ".join(filter(None, words)))
 
-    def display(self) -> Json:
+    def view(self) -> Section:
         found, rows = self.format, self.table.left_out if self.table else ()
         shown = [(one, explain(REASONS[one.reason])) for one in rows[:_ROWS_SHOWN]]
         rest = listed([one.row for one in rows[_ROWS_SHOWN:]], 200)
@@ -154,17 +157,17 @@ class Panel(NamedTuple):
         return {
             "text": {"summary": self._summary()},
             "html": html,
-            "flags": markup.flags(flags),
+            "flags": views.flags(flags),
         }
 
 
-def trouble(session: Session, task: Task) -> str:
-    """HTML for why a task failed, with a button for each answer if it asked a question."""
-    if task not in session.tasks.failures:
+def trouble(session: Session, job: JobName) -> str:
+    """HTML for why a job failed, with a button for each answer if it asked a question."""
+    if job not in session.jobs.failures:
         return ""
-    error = session.tasks.failures[task].error
+    error = session.jobs.failures[job].error
     answers = [one.label for one in error.answers] if isinstance(error, Question) else []
     labels = [explain(label) if isinstance(label, Remark) else label for label in answers]
     return markup.render(
-        "features/your_data/question.html", task=task.kind, text=explain(error), answers=labels
+        "features/your_data/question.html", job=job.kind, text=explain(error), answers=labels
     )

@@ -1,5 +1,6 @@
-"""What a visitor can do on the page. Each step changes the workspace, and may start tasks."""
+"""What a visitor can do on the page. Each step changes the workspace, and may start jobs."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
@@ -17,15 +18,19 @@ from svm_core.tabular.prediction import Predictions, load_rows, predict_rows, un
 from svm_core.tabular.problem import Problem
 from svm_core.tabular.study import KernelChoice, Trial
 from svm_lab.features.your_data.store import Store
-from svm_lab.features.your_data.tasks import CHOOSE, COMPARE, LOAD, PREDICT, READ, Task, Tasks
 from svm_lab.features.your_data.workspace import File, SavedModel, Study, Tuning, Workspace
-from svm_lab.runtime.jobs import SEARCH_THREADS, Job
+from svm_lab.runtime.actions import action
+from svm_lab.runtime.jobs import Job, JobName, JobTracker
+
+READ, CHOOSE, COMPARE, LOAD, PREDICT = map(
+    JobName, ("read", "choose", "compare", "load", "predict")
+)
 
 
 class Session:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, jobs: JobTracker) -> None:
         self._store = store
-        self.tasks = Tasks()
+        self.jobs = jobs
 
     @property
     def workspace(self) -> Workspace:
@@ -43,17 +48,18 @@ class Session:
         if is_stale:
             self.predict()
 
+    @action
     def cancel(self) -> None:
         """The cells that a search has finished stay, if there is room for them."""
-        self.tasks.collect()
-        for task, errand in list(self.tasks.running.items()):
-            grids, study = errand.progress, self.workspace.study
-            self.tasks.cancel(task)
-            match task:
-                case Task("tune", KernelChoice() as kernel) if study and grids:
+        self.jobs.collect()
+        for name, job in list(self.jobs.running.items()):
+            grids, study = job.progress, self.workspace.study
+            self.jobs.cancel(name)
+            match name:
+                case JobName("tune", KernelChoice() as kernel) if study and grids:
                     with suppress(InputError):
                         self._keep(kernel, study.tuning_of(kernel)._replace(grids=tuple(grids)))
-                case Task("read"):
+                case JobName("read"):
                     self._change(new_file=None)
 
     def leave(self) -> None:
@@ -68,10 +74,11 @@ class Session:
             return load_table(file.content, file.options, checkpoint, job.report)
 
         self._change(new_file=file)
-        self.tasks.start(READ, _seconds_to_read(file), work, lambda table: self._adopt(file, table))
+        self.jobs.start(READ, work, lambda table: self._adopt(file, table), _seconds_to_read(file))
 
+    @action
     def forget_new_file(self) -> None:
-        self.tasks.cancel(READ)
+        self.jobs.cancel(READ)
         self._change(new_file=None)
 
     def _adopt(self, file: File, table: Table) -> None:
@@ -93,15 +100,15 @@ class Session:
     def _choose(self, overrides: Overrides) -> None:
         before, choice = self.workspace, None
         assert before.table
-        self.tasks.cancel(CHOOSE)
+        self.jobs.cancel(CHOOSE)
         try:
             choice = choose(before.table, overrides.within(before.table.typed.names))
         except InputError as error:
-            self.tasks.fail(CHOOSE, error)
+            self.jobs.fail(CHOOSE, error)
         if choice and choice == before.choice:
             self._change(overrides=overrides)
             return
-        self.tasks.cancel(*self.tasks.of_kind("compare", "try", "tune", "fit"))
+        self.jobs.cancel(*self.jobs.of_kind("compare", "try", "tune", "fit"))
         # Switching standardisation is a thing to try, so the other way's models are kept.
         flipped = replace(choice, standardise=not choice.standardise) if choice else None
         studies = (before.study, before.other_study) if before.choice else ()
@@ -114,6 +121,7 @@ class Session:
 
     # The models.
 
+    @action
     def compare(self) -> None:
         workspace = self.workspace
         if not (workspace.table and workspace.choice) or workspace.study:
@@ -127,9 +135,9 @@ class Session:
         try:
             seconds = len(models.KERNELS) * models.seconds_for_a_cell(problem)
         except InputError as error:
-            self.tasks.fail(COMPARE, error)
+            self.jobs.fail(COMPARE, error)
         else:
-            self.tasks.start(COMPARE, seconds, work, lambda study: self._change(study=study))
+            self.jobs.start(COMPARE, work, lambda study: self._change(study=study), seconds)
 
     @property
     def _study(self) -> Study:
@@ -146,30 +154,35 @@ class Session:
             self._change(study=replace(self._study, untuned={**self._study.untuned, **found}))
 
         if kernel not in self._study.untuned:
-            self.tasks.start(
-                Task("try", kernel),
-                models.seconds_for_a_cell(problem),
+            self.jobs.start(
+                JobName("try", kernel),
                 lambda job: models.compare(problem, job.is_abandoned, kernels=[kernel]),
                 finish,
+                models.seconds_for_a_cell(problem),
             )
 
+    @action
     def tune(self) -> None:
         """A kernel that is tuned already goes back to its best cell."""
+        if not self.workspace.study:
+            return
         problem, kernel, tuning = self._study.problem, self._study.kernel, self._study.tuning
-        self.tasks.cancel(Task("fit", kernel))
+        self.jobs.cancel(JobName("fit", kernel))
         self._keep(kernel, tuning._replace(clicked=None), shows_saved=False)
-        if tuning.best or Task("tune", kernel) in self.tasks.running:
+        if tuning.best or JobName("tune", kernel) in self.jobs.running:
             return
 
         def work(job: Job[Any]) -> tuple[list[Grid], Trial]:
-            return models.tune(problem, kernel, job.is_abandoned, job.report, SEARCH_THREADS)
+            return models.tune(
+                problem, kernel, job.is_abandoned, job.report, self.jobs.runner.search_threads
+            )
 
         def finish(found: tuple[list[Grid], Trial]) -> None:
             self._keep(kernel, Tuning(tuple(found[0]), found[1]))
 
         cells = cell_count(2, models.first_grid(problem, kernel))
-        self.tasks.start(
-            Task("tune", kernel), cells * models.seconds_for_a_cell(problem), work, finish
+        self.jobs.start(
+            JobName("tune", kernel), work, finish, cells * models.seconds_for_a_cell(problem)
         )
 
     def fit(self, C: float, gamma: float) -> None:
@@ -179,12 +192,12 @@ class Session:
         def finish(trial: Trial) -> None:
             self._keep(kernel, self._study.tuning_of(kernel)._replace(clicked=trial))
 
-        self.tasks.start(
-            Task("fit", kernel),
-            # Alone, a cell gains nothing from its neighbours, and a large C is slow.
-            models.seconds_for_a_cell(problem) * max(C, 1) ** 0.25,
+        self.jobs.start(
+            JobName("fit", kernel),
             lambda job: models.try_one(problem, kernel, C, gamma, job.is_abandoned),
             finish,
+            # Alone, a cell gains nothing from its neighbours, and a large C is slow.
+            models.seconds_for_a_cell(problem) * max(C, 1) ** 0.25,
         )
 
     def _keep(self, kernel: KernelChoice, tuning: Tuning, **changes: Any) -> None:
@@ -194,11 +207,13 @@ class Session:
         def finish(bundle: Bundle) -> None:
             self._change(saved=SavedModel(name, bundle), shows_saved=True)
 
-        self.tasks.start(LOAD, len(content) / 5e6, lambda job: read_bundle(content), finish)
+        self.jobs.start(LOAD, lambda job: read_bundle(content), finish, len(content) / 5e6)
 
+    @action
     def show_saved(self, is_shown: bool) -> None:
         self._change(shows_saved=is_shown and self.workspace.saved is not None)
 
+    @action
     def forget_model(self) -> None:
         self._change(saved=None, shows_saved=False)
 
@@ -207,10 +222,11 @@ class Session:
     def use_second_file(self, file: File | None) -> None:
         self._change(second_file=file)
 
+    @action
     def predict(self) -> None:
         """A second file's rows, or else those of the table that have no target."""
-        failed = [task for task in self.tasks.failures if task.kind in ("download", "load")]
-        self.tasks.cancel(PREDICT, *failed)
+        failed = [name for name in self.jobs.failures if name.kind in ("download", "load")]
+        self.jobs.cancel(PREDICT, *failed)
         workspace = self.workspace
         model, second, table = workspace.model, workspace.second_file, workspace.table
         if model is None or not (source := second or workspace.file):
@@ -228,7 +244,7 @@ class Session:
         def finish(predictions: Predictions | None) -> None:
             self._change(predictions=predictions)
 
-        self.tasks.start(PREDICT, _seconds_to_predict(source, model), work, finish)
+        self.jobs.start(PREDICT, work, finish, _seconds_to_predict(source, model))
 
     def reread(self, which: str, options: ReadOptions) -> None:
         """`which` is the file's field in the workspace."""
@@ -237,6 +253,13 @@ class Session:
             self.use_second_file(file)
         else:
             self.read(file)
+
+
+def item_at(items: Sequence[Any], position: object) -> Any:
+    """The browser names columns and answers by their positions, which may be out of date."""
+    if not (str(position).isdecimal() and int(str(position)) < len(items)):
+        raise InputError("The table has changed. Choose again.")
+    return items[int(str(position))]
 
 
 def _seconds_to_read(file: File) -> float:

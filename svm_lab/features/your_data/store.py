@@ -116,6 +116,3 @@ def _own_bytes(item: object) -> tuple[int, list[object]]:
         item, "__dict__"
     )
     return sys.getsizeof(item), [vars(item)] if is_ours else []
-
-
-STORE = Store()

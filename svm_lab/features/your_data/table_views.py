@@ -10,16 +10,15 @@ from svm_core.formats.source import excerpt, listed
 from svm_core.formats.tables.reader import Table
 from svm_core.tabular.choice import Choice
 from svm_core.tabular.prediction import Predictions
-from svm_lab.components.figures.parts import Json
 from svm_lab.features.your_data.model_views import describe_saved, describe_trial
 from svm_lab.features.your_data.projection import axis_choices
 from svm_lab.features.your_data.reading_panel import trouble
-from svm_lab.features.your_data.session import Session
-from svm_lab.features.your_data.tasks import CHOOSE, LOAD, READ
+from svm_lab.features.your_data.session import CHOOSE, LOAD, READ, Session
 from svm_lab.features.your_data.workspace import SavedModel, Workspace
-from svm_lab.runtime import markup
+from svm_lab.runtime import markup, views
 from svm_lab.runtime.i18n import _, explain
 from svm_lab.runtime.numerals import number, percent
+from svm_lab.runtime.views import Section
 
 _FIRST_ROWS, _LAST_ROWS = 4, 2
 _PREDICTIONS_SHOWN, _COLUMNS_SHOWN = 12, 12
@@ -29,12 +28,12 @@ def _remarks(remarks: Iterable[Remark]) -> str:
     return markup.render("features/your_data/remarks.html", remarks=map(explain, remarks))
 
 
-def source(session: Session) -> Json:
+def source(session: Session) -> Section:
     workspace, why = session.workspace, trouble(session, READ)
     flags = {
         "empty": not (workspace.file or workspace.saved),
         "started": workspace.file or workspace.saved,
-        "reading": READ in session.tasks.running,
+        "reading": READ in session.jobs.running,
         "refused": workspace.new_file and why and not workspace.rereads,
         "cleared": workspace.was_cleared,
     }
@@ -42,11 +41,11 @@ def source(session: Session) -> Json:
     return {
         "text": {"name": name},
         "html": {"trouble": "" if workspace.rereads else why},
-        "flags": markup.flags(flags),
+        "flags": views.flags(flags),
     }
 
 
-def columns(session: Session) -> Json:
+def columns(session: Session) -> Section:
     workspace = session.workspace
     file, table, choice = workspace.file, workspace.table, workspace.choice
     if not (file and table):
@@ -63,7 +62,7 @@ def columns(session: Session) -> Json:
             "preview": _preview(table, choice),
             "remarks": _remarks([*table.typed.remarks, *(problem.remarks if problem else ())]),
         },
-        "flags": markup.flags({"table": True, "spellings": has_variants, "reread": reread}),
+        "flags": views.flags({"table": True, "spellings": has_variants, "reread": reread}),
     }
 
 
@@ -108,7 +107,7 @@ def _role(name: str, choice: Choice | None, used: set[str]) -> str:
     return "target" if name == choice.target else "used" if name in used else "unused"
 
 
-def see(session: Session) -> Json:
+def see(session: Session) -> Section:
     study = session.workspace.study
     if study is None or session.workspace.shows_saved:
         return {}
@@ -116,11 +115,11 @@ def see(session: Session) -> Json:
     return {"html": {"axes": markup.options(axis_choices(study.problem))}, "flags": flags}
 
 
-def predictions(session: Session) -> Json:
-    workspace, tasks = session.workspace, session.tasks
+def predictions(session: Session) -> Section:
+    workspace, jobs = session.workspace, session.jobs
     model, saved, found = workspace.model, workspace.saved, workspace.predictions
-    own_tasks = tasks.of_kind("predict", "download")
-    html = {"trouble": "".join(trouble(session, task) for task in own_tasks)}
+    own_jobs = jobs.of_kind("predict", "download")
+    html = {"trouble": "".join(trouble(session, job) for job in own_jobs)}
     html["load"] = trouble(session, LOAD)
     text = {"model": _model(workspace), "saved": excerpt(saved.name) if saved else ""}
     if workspace.second_file:
@@ -130,7 +129,7 @@ def predictions(session: Session) -> Json:
         shown = min(len(found.values), _PREDICTIONS_SHOWN)
         text["count"] = _("Showing {shown} of {count}.", shown=shown, count=len(found.values))
         text["score"] = _score(found)
-    is_working = any(task in tasks.running for task in (*own_tasks, LOAD))
+    is_working = any(job in jobs.running for job in (*own_jobs, LOAD))
     is_idle = model and not (found or html["trouble"] or is_working)
     has_rows = workspace.second_file or _has_open_rows(workspace)
     flags = {
@@ -146,7 +145,7 @@ def predictions(session: Session) -> Json:
         "nothing": is_idle and not has_rows and workspace.table,
         "no-table": is_idle and not has_rows and not workspace.table,
     }
-    return {"text": text, "html": html, "flags": markup.flags(flags)}
+    return {"text": text, "html": html, "flags": views.flags(flags)}
 
 
 def _has_open_rows(workspace: Workspace) -> bool:

@@ -1,4 +1,4 @@
-"""Put a live widget on a Streamlit page."""
+"""Put a widget on a Streamlit page. Its other half is host.js."""
 
 import time
 from collections.abc import Callable
@@ -6,58 +6,68 @@ from typing import Any, cast
 
 import streamlit as st
 
-from svm_lab.hosts.streamlit.routes import files_address
+from svm_lab.components.board.scene import Scene
+from svm_lab.features.playground.widget import Playground
+from svm_lab.hosts.streamlit.host import StreamlitHost
+from svm_lab.hosts.streamlit.language import language_cookie
+from svm_lab.hosts.streamlit.routes import files_address, token_of
 from svm_lab.runtime.channel import AnyWidget, Channel
-from svm_lab.runtime.i18n import _, language
-
-LANGUAGE_COOKIE = "svm-lab-language"
+from svm_lab.runtime.host import Host
+from svm_lab.runtime.i18n import language
 
 # Streamlit sends a component's script with every run, so it only loads the real ones.
 _LOADER = """
-const at = (path) => new URL(`{files}/${{path}}`, document.baseURI).href;
-const {{ start }} = await import(at("runtime/start.js"));
-export default await start(at("plotly.min.js"), "{kind}");
+const {{ start }} = await import(new URL("{files}/hosts/streamlit/host.js", document.baseURI));
+export default await start("{feature}");
 """
 
 
 @st.cache_resource(show_spinner=False)
-def _component(kind: str) -> Callable[..., Any]:
-    script = _LOADER.format(files=files_address(), kind=kind)
+def _component(feature: str) -> Callable[..., Any]:
+    script = _LOADER.format(files=files_address(), feature=feature)
     # Shadow DOM would break Plotly's layers.
-    return st.components.v2.component(f"svm_{kind}", js=script, isolate_styles=False)
+    return st.components.v2.component(f"svm_{feature}", js=script, isolate_styles=False)
 
 
-def channel_for(key: str, create: Callable[[], AnyWidget]) -> Channel[AnyWidget]:
+def channel_for(
+    name: str, create: Callable[[Host], AnyWidget], restores: Channel[Any] | None = None
+) -> Channel[AnyWidget]:
     """This visitor's widget, which outlives a visit to another page."""
-    if f"{key}.channel" not in st.session_state:
-        st.session_state[f"{key}.channel"] = Channel(create())
-    return cast(Channel[AnyWidget], st.session_state[f"{key}.channel"])
+    if f"{name}.channel" not in st.session_state:
+        st.session_state[f"{name}.channel"] = Channel(create(StreamlitHost()), restores)
+    return cast(Channel[AnyWidget], st.session_state[f"{name}.channel"])
 
 
-def _language_cookie() -> str:
-    """Only a choice is kept. Otherwise the app goes on following the browser."""
-    is_chosen = st.session_state.get("has_chosen_language")
-    return (
-        f"{LANGUAGE_COOKIE}={language.get()}; max-age=31536000; samesite=lax" if is_chosen else ""
-    )
+def playground() -> Channel[Playground]:
+    """The other pages read its scene, or send it one."""
+    return channel_for("board", Playground)
 
 
-def mount(
-    kind: str, channel: Channel[Any], rerun_on_change: bool = False, memento_of: str = ""
-) -> None:
-    """Show a widget, which web/<kind>/main.js draws.
+def mount(name: str, channel: Channel[Any], rerun_on_change: bool = False) -> None:
+    """Show a widget, whose state the tab keeps under this name.
 
     Gestures do not rerun the page, unless `rerun_on_change` says that the page depends on them.
-    `memento_of` names another kind of widget, whose stored state this one starts from.
     """
+    _follow_scene(channel)
     channel.language = language.get()
     data = {
-        "token": channel.token,
+        "token": token_of(channel),
         "run": time.time(),  # This run may have changed the widget, so make the browser ask.
         "rerunOnChange": rerun_on_change,
-        "storageKey": f"svm-lab {memento_of or kind}",
+        "storageKey": f"svm-lab {name}",
         "language": channel.language,
-        "cookie": _language_cookie(),
-        "statusTexts": {"busy": _("Working…"), "offline": _("Waiting for the server…")},
+        "cookie": language_cookie(),
     }
-    _component(kind)(key=kind, data=data, on_revision_change=lambda: None)
+    feature = channel.widget.feature
+    _component(feature)(key=name, data=data, on_revision_change=lambda: None)
+
+
+def _follow_scene(channel: Channel[Any]) -> None:
+    """If the widget has a scene for the Playground, go there with it."""
+    host: Host = channel.widget.host
+    with channel.lock:
+        scene, host.for_playground = host.for_playground, None
+    if isinstance(scene, Scene):
+        with playground().lock:
+            playground().widget.board.history.change(scene)
+        st.switch_page("pages/playground.py")

@@ -1,17 +1,14 @@
-"""The address at which other devices can reach this server, and a QR code for it."""
+"""The address at which other devices can reach this server."""
 
 import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import psutil
-import segno
 from streamlit import config
 
 _OWN_COMPUTER = ("localhost", "127.0.0.1", "::1")
 _EVERYWHERE = ("0.0.0.0", "::")
-MOST_QR_CHARACTERS = 2000
-"""A denser code cannot be read from a projector."""
 
 
 def reachable_addresses(page: str) -> list[str]:
@@ -36,9 +33,3 @@ def _network_addresses() -> list[str]:
     ]
     usable = (a for a in found if not (ip_address(a).is_loopback or ip_address(a).is_link_local))
     return sorted(usable, key=lambda address: (address.startswith("172."), address))
-
-
-def qr_code(link: str) -> str:
-    """As SVG, black on white in either theme."""
-    code = segno.make(link, error="l", micro=False, mask=0)  # Trying every mask is slow.
-    return code.svg_inline(omitsize=True, light="#fff", border=3)

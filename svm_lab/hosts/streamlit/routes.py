@@ -1,26 +1,29 @@
-"""The WebSocket that carries gestures.
+"""Our two additions to Streamlit's server: a WebSocket for actions, and the widgets' files.
 
 Going through a Streamlit rerun costs each gesture about 30 ms, most of it in the browser. So a
 widget is mounted by Streamlit, and then talks to its Channel directly.
 """
 
 import hashlib
+import secrets
 from collections.abc import Callable
 from functools import cache
 from threading import Timer
 from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
+import msgspec
+from starlette import requests, status
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from svm_lab.runtime.assets import browser_files
-from svm_lab.runtime.channel import Channel
+from svm_lab.runtime.channel import Channel, Request
 
 UNKNOWN_TOKEN = 4001
-"""The close code that makes web/live/channel.js ask Streamlit for a new session."""
+"""The close code that makes socket.js ask Streamlit for a new session."""
 
 GRACE_SECONDS = 3
 """Time for a dropped connection to come back before its long work is given up."""
@@ -30,28 +33,51 @@ RESUME_SECONDS = 120
 # Windows's registry often calls a script plain text, which a browser then refuses to run.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
+# Weak, since a channel should live only as long as its visitor's session.
+_channels: WeakValueDictionary[str, Channel[Any]] = WeakValueDictionary()
+_tokens: WeakKeyDictionary[Channel[Any], str] = WeakKeyDictionary()
 
-async def _converse(socket: WebSocket) -> None:
+
+class _RequestWithToken(Request, kw_only=True):
+    token: str
+
+
+def token_of(channel: Channel[Any]) -> str:
+    """A secret. Only the page that Streamlit gives it to can reach this visitor's widget."""
+    token = _tokens.setdefault(channel, secrets.token_urlsafe())
+    _channels[token] = channel
+    return token
+
+
+async def _answer_requests(socket: WebSocket) -> None:
     await socket.accept()
     channel = None
     try:
         while True:
-            mail = await socket.receive_json()
-            # Only the page that Streamlit gave the token to can reach a visitor's widget.
-            channel = Channel.by_token.get(str(mail.get("token")))
-            if channel is None:
+            request = msgspec.convert(await socket.receive_json(), _RequestWithToken)
+            if (channel := _channels.get(request.token)) is None:
                 await socket.close(UNKNOWN_TOKEN)
                 return
-            await socket.send_text(await run_in_threadpool(channel.answer, mail))
+            await socket.send_text(await run_in_threadpool(channel.answer, request))
+    except ValueError:  # It is not JSON, or not a request.
+        await socket.close(status.WS_1007_INVALID_FRAME_PAYLOAD_DATA)
     except WebSocketDisconnect:
-        if channel:
-            _if_still_away(channel, GRACE_SECONDS, channel.widget.desert)
-            if channel.widget.transfers.is_under_way:
-                _if_still_away(channel, RESUME_SECONDS, channel.widget.transfers.drop)
+        pass
+    if channel:
+        _if_still_away(channel, GRACE_SECONDS, channel.widget.on_disconnect)
+        if channel.widget.transfers.is_under_way:
+            _if_still_away(channel, RESUME_SECONDS, channel.widget.transfers.drop)
 
 
-def _if_still_away(channel: Channel[Any], seconds: float, action: Callable[[], None]) -> None:
-    timer = Timer(seconds, channel.run_unless_answered_since, [channel.answers, action])
+def _if_still_away(channel: Channel[Any], seconds: float, clean_up: Callable[[], None]) -> None:
+    answers = channel.answers
+
+    def look_again() -> None:
+        with channel.lock:
+            if channel.answers == answers:
+                clean_up()
+
+    timer = Timer(seconds, look_again)
     timer.daemon = True
     timer.start()
 
@@ -63,7 +89,7 @@ def files_address() -> str:
     return f"live-files/{digest.hexdigest()[:12]}"
 
 
-async def _send_file(request: Request) -> Response:
+async def _send_file(request: requests.Request) -> Response:
     path = browser_files().get(request.path_params["name"])
     if path is None:
         return Response(status_code=404)
@@ -73,6 +99,6 @@ async def _send_file(request: Request) -> Response:
 
 # The prefix is the server's base path, if it has one.
 ROUTES = [
-    WebSocketRoute("/{prefix:path}live-widgets", _converse),
+    WebSocketRoute("/{prefix:path}live-widgets", _answer_requests),
     Route("/{prefix:path}live-files/{version}/{name:path}", _send_file),
 ]

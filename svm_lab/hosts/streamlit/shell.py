@@ -41,7 +41,8 @@ def _compilation() -> Future[None]:
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     """Start on the solver while the browser is still opening."""
     # A busy thread hands Python's lock on this often. By default, one long job makes all wait.
-    sys.setswitchinterval(0.0005)
+    # Windows waits in whole milliseconds, and would round anything less down to no wait at all.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     _compilation()
     yield
 

@@ -1,22 +1,10 @@
-"""One server and one Chromium for all the browser tests, and a new visitor for each."""
+"""One server for all the browser tests, and a new visitor for each."""
 
 import os
 
 import pytest
-from playwright.sync_api import expect
 
-from benchmarks.browser import ROOT, chromium, find_chromium, serving, streamlit_run
-
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if not find_chromium():
-        reason = "Chromium is not on PATH. Install it, or set CHROMIUM to its path."
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with chromium() as running:
-        yield running
+from benchmarks.browser import ROOT, serving, streamlit_run
 
 
 @pytest.fixture(scope="session")

@@ -18,7 +18,7 @@ def text(page, name):
 def run(page, rows):
     page.get_by_text("Search settings").click()
     page.select_option("[name=train_size]", rows)
-    page.click("[data-op=run]")
+    page.click("[data-action=run]")
 
 
 def centre(locator):
@@ -36,7 +36,7 @@ def test_a_search_and_a_drawing_survive_a_visit_to_each_other(page):
     expect(text(page, "status")).to_contain_text("231 cells in", timeout=60_000)
     expect(page.locator(".maps .heatmap-label")).to_have_count(231)
     with page.expect_download() as saved:
-        page.click("[data-op=download-grid]")
+        page.click("[data-action=download-grid]")
     assert len(saved.value.path().read_text().splitlines()) == 232
     page.get_by_role("link", name="Playground").click()
     expect(board).to_have_attribute("data-points", "61")
@@ -46,17 +46,17 @@ def test_a_search_and_a_drawing_survive_a_visit_to_each_other(page):
 
 def test_cancel_frees_the_pool(page):
     run(page, "20000")
-    page.click("[data-op=cancel]")
+    page.click("[data-action=cancel]")
     expect(text(page, "status")).to_contain_text("Cancelled")
     page.select_option("[name=train_size]", "500")
-    page.click("[data-op=run]")
+    page.click("[data-action=run]")
     expect(text(page, "status")).to_contain_text("231 cells in")
 
 
 def test_one_cell_and_its_threshold(page):
     page.mouse.click(*centre(page.locator("[data-figure=round-1]")))
     expect(text(page, "origin")).to_contain_text("Your own choice")
-    page.click("[data-score=eer]")
+    page.click("[data-arguments*=eer]")
     expect(text(page, "threshold")).not_to_have_text("0")
     fpr, fnr = (float(text(page, name).inner_text()[:-1]) for name in ("fpr", "fnr"))
     assert fpr == pytest.approx(fnr, abs=0.1)

@@ -1,5 +1,6 @@
 """Each lesson's main interaction and one exercise, the tuning map, and the two languages."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -38,13 +39,14 @@ LESSONS = [
     ("5-smo/two", click("[data-play=forward]"), "dual", "clip", "0", "0.282"),
     ("6-beyond/tube", type_into("epsilon", "0.1"), "support", "count-pairs", "5", "10"),
     ("7-methods/bumps", type_into("bumps", "5"), "missing", "all-bumps", "3", "7"),
-    ("8-judging/threshold", click("[data-score=eer]"), "tp", "precision", "60%", "65%"),
+    ("8-judging/threshold", click("[data-arguments*=eer]"), "tp", "precision", "60%", "65%"),
 ]
 
 
 def go(page, place):
     page.evaluate("(place) => (location.hash = place)", place)
-    expect(page.locator("[aria-current=step]")).to_have_attribute("data-value", place)
+    current = page.locator("[aria-current=step]")
+    expect(current).to_have_attribute("data-arguments", json.dumps({"place": place}))
     page.wait_for_selector("[data-points]")
 
 
@@ -52,7 +54,7 @@ def answer(page, value):
     if page.locator(".answer input").count():
         page.fill(".answer input", value)
     else:
-        page.fill(".knobs [type=text]", value)
+        page.fill(".step-controls [type=text]", value)
     page.click(".answer button")
     return page.locator(".feedback:visible")
 
@@ -61,7 +63,7 @@ def test_every_lesson(visit):
     page = visit("lessons")
     for place, act, fact, exercise, wrong, right in LESSONS:
         go(page, place)
-        expect(page.locator(".bench")).to_have_attribute("inert", "")
+        expect(page.locator(".workspace")).to_have_attribute("inert", "")
         page.click(".options button")
         number = text(page, f"fact-{fact}").first
         expect(number).to_be_visible()
@@ -81,10 +83,10 @@ def test_a_lessons_scene_opens_in_the_playground_over_an_undoable_drawing(visit)
     page.get_by_role("link", name="Lessons").click()
     page.wait_for_selector(".lesson")
     page.reload()
-    page.click("[data-op=playground]")
+    page.click("[data-action=open-in-playground]")
     page.wait_for_selector(".playground")
     expect_board(page, points=14)
-    page.click("[data-op=undo]")
+    page.click("[data-action=undo]")
     expect_board(page, points=61)
 
 
@@ -94,7 +96,7 @@ def test_a_cell_of_the_tuning_map_goes_to_the_playground(visit):
     page.mouse.click(box["x"] + box["width"] - 20, box["y"] + 20)
     expect(text(page, "chosen")).to_have_text("C = 512, γ = 32")
     expect(text(page, "story")).to_contain_text("overfits")
-    page.click(".map [data-op=playground]")
+    page.click(".map [data-action=open-in-playground]")
     expect(page.locator(".playground [type=text][name=gamma]")).to_have_value("32")
 
 

@@ -59,12 +59,12 @@ def save(page, selector, folder):
 def test_exports_and_the_run_that_plays_offline(visit, browser, tmp_path):
     page = visit()
     page.click(".ways [data-opens=gallery]")
-    page.click("[data-value=xor]")
+    page.click("[data-arguments*=xor]")
     expect(text(page, "story")).to_contain_text("XOR needs a curve")
     page.click("[data-opens=share]")
     assert save(page, "[data-picture=png]", tmp_path).read_bytes()[1:4] == b"PNG"
     assert "<image" in save(page, "[data-picture=svg]", tmp_path).read_text("utf-8")
-    run = save(page, "[data-op=download-run]", tmp_path)
+    run = save(page, "[data-action=download-run]", tmp_path)
     page.keyboard.press("Escape")
     page.keyboard.press("ArrowRight")
     expect_board(page, step=1)
@@ -83,7 +83,7 @@ def test_exports_and_the_run_that_plays_offline(visit, browser, tmp_path):
 
 def test_drawing_and_dragging_by_keyboard(visit):
     page = visit()
-    page.click("[data-op=clear]")
+    page.click("[data-action=clear]")
     page.focus(BOARD)
     for key in ("Enter", *["ArrowRight"] * 5, "Shift+Enter"):
         page.keyboard.press(key)
@@ -116,11 +116,11 @@ def test_axe_finds_nothing_serious(visit, scheme):
     tours = [
         ("Playground", ["[data-opens=take]"], ".script:not(:empty)"),
         ("Playground", ["[data-opens=share]"], "[data-text=link]:not(:empty)"),
-        ("Playground", [".ways [data-opens=gallery]", "[data-value=tie]"], ".versus"),
+        ("Playground", [".ways [data-opens=gallery]", "[data-arguments*=tie]"], ".versus"),
         ("Lessons", [".options button"], ".feedback:visible"),
         ("Tuning map", [], ".wall .js-plotly-plot"),
         ("Chess", [".maps .js-plotly-plot >> xpath=.."], ".roc-panel .js-plotly-plot"),
-        ("Your data", ["[data-value=fruit]"], ".predictions table"),
+        ("Your data", ["[data-arguments*=fruit]"], ".predictions table"),
     ]
     for name, clicks, ready in tours:
         page.get_by_role("link", name=name).click()

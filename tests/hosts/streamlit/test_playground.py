@@ -42,7 +42,7 @@ def text(page, name):
 
 def two_points(page):
     page.check("[name=kernel][value=linear]")
-    page.click("[data-op=clear]")
+    page.click("[data-action=clear]")
     page.mouse.click(*pixel(page, 1, 0))
     page.mouse.click(*pixel(page, -1, 0), button="right")
     expect_board(page, points=2)
@@ -177,7 +177,7 @@ def test_the_table_and_the_board_follow_each_other(visit):
 
 def test_visitors_do_not_share_a_board(visit):
     first, second = visit(), visit()
-    first.click("[data-op=clear]")
+    first.click("[data-action=clear]")
     expect(text(first, "caution")).to_contain_text("Click on the board")
     second.mouse.click(*pixel(second, 0, 2.5))
     expect_board(second, points=61)
@@ -195,7 +195,7 @@ def test_points_stay_on_screen_when_a_class_goes(visit):
 def test_the_pair_tool_is_no_dead_end(visit):
     page = visit()
     page.check("[name=tool][value=pair]")
-    page.click("[data-op=clear]")
+    page.click("[data-action=clear]")
     expect(page.locator("[name=tool][value=add]")).to_be_checked()
 
 
@@ -205,6 +205,17 @@ def test_a_reload_keeps_the_drawing(visit):
     page.reload()
     expect_board(page, points=2)
     expect(page.locator("[name=kernel][value=linear]")).to_be_checked()
+
+
+def test_a_reload_that_began_before_the_address_changed_keeps_the_drawing(visit):
+    page = visit()
+    page.wait_for_url("**/#*")
+    earlier = page.url
+    page.click("[data-action=clear]")
+    page.wait_for_url(lambda url: url != earlier)
+    page.evaluate("(url) => history.replaceState(history.state, '', url)", earlier)
+    page.reload()
+    expect_board(page, points=0)
 
 
 def test_a_server_restart_loses_no_gesture(browser):
@@ -259,8 +270,8 @@ def test_a_third_class_brings_the_vote_and_its_pairs(visit):
 def test_options_go_in_and_a_script_comes_out(visit):
     page = visit()
     page.click("[data-opens=take]")
-    page.locator("[data-send=options] input").press_sequentially("-t 0 -c 7\n")
+    page.locator("[data-submits=apply-options] input").press_sequentially("-t 0 -c 7\n")
     expect(text(page, "command")).to_contain_text("-t 0 -c 7")
     with page.expect_download() as saved:
-        page.click("[data-op=download-script]")
+        page.click("[data-action=download-script]")
     assert 'SVC(kernel="linear", C=7.0' in saved.value.path().read_text()

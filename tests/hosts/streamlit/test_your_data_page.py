@@ -17,16 +17,16 @@ def test_the_homework_and_its_privacy(visit):
     expect(page.locator(".comparison [name=kernel]")).to_have_count(4)
     expect(page.locator("[name=use-0]")).not_to_be_checked()
     page.check("[name=kernel][value=linear]")
-    page.click("[data-op=tune]")
+    page.click("[data-action=tune]")
     expect(text(page, "status")).to_contain_text("The best of 21 cells")
     with page.expect_download() as saved:
-        page.click("[data-op=download-xlsx]")
+        page.click("[data-action=download-xlsx]")
     assert len(read_table(saved.value.path())) == 8
 
     stranger = visit("data", ready=".welcome")
     expect(stranger.locator(".preview")).to_have_count(0)
 
-    page.click("[data-op=playground]")
+    page.click("[data-action=open-in-playground]")
     expect_board(page, points=96)
     expect(text(page, "origin")).to_contain_text("2D model")
 
@@ -62,7 +62,7 @@ def test_a_large_file_goes_up_and_comes_down_in_pieces(visit):
         page.set_input_files(f"[data-upload={op}]", file)
         expect(page.locator(".comparison")).to_be_visible()
     with page.expect_download() as saved:
-        page.click("[data-op=download-csv]")
+        page.click("[data-action=download-csv]")
     assert list(read_table(Path(saved.value.path()))["essay"]) == list(frame["essay"])
     assert PIECE_BYTES < max(sizes) < 2 * PIECE_BYTES
     expect(page.locator(".transfer")).to_be_hidden()

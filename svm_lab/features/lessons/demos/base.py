@@ -12,6 +12,7 @@ from svm_core.arrays import Floats
 from svm_core.datasets.plane import HALF_SIZE
 from svm_core.readings import Readings
 from svm_lab.components.board import solving
+from svm_lab.components.board.frame_view import Overlay
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.scene import Model, Points, Scene
 from svm_lab.components.figures.parts import Json
@@ -19,23 +20,22 @@ from svm_lab.components.roc.panel import RocPanel
 from svm_lab.features.lessons.facts import Facts
 from svm_lab.runtime import markup
 from svm_lab.runtime.parameter import Parameter
-from svm_lab.runtime.widget import Op
 
 
 class Demo:
     """This one adds nothing. The others override what they need."""
 
     parameters: ClassVar[dict[str, Parameter]] = {}
-    actions: ClassVar[dict[str, str]] = {}
-    """Buttons: their names and labels."""
+    buttons: ClassVar[dict[str, str]] = {}
+    """Their names and labels."""
     captions: ClassVar[dict[str, str]] = {}
     """For each side figure, and for "table"."""
-    roc: RocPanel | None = None
 
     def __init__(self) -> None:
         self.settings = {name: parameter.default for name, parameter in self.parameters.items()}
         self.handles = np.empty((0, 2))
         """Spots on the board that can be dragged."""
+        self.roc = RocPanel()
         self._held: int | None = None
 
     def state(self) -> object:
@@ -45,12 +45,8 @@ class Demo:
     def set(self, name: str, value: Any, scene: Scene) -> None:
         self.settings[name] = value
 
-    def act(self, name: str, scene: Scene) -> Scene:
+    def press_button(self, name: str, scene: Scene) -> Scene:
         return scene
-
-    def threshold(self, op: Op) -> None:
-        if self.roc:
-            self.roc.apply(op)
 
     def press(self, at: Floats, reach: float, scene: Scene) -> bool:
         """Whether the demo takes this gesture from the board's tools."""
@@ -62,6 +58,9 @@ class Demo:
         if self._held is not None:
             self.handles[self._held] = np.clip(to, 0.1 - HALF_SIZE, HALF_SIZE - 0.1)
         return self._held is not None
+
+    def update(self, frame: Frame) -> None:
+        """Follow a change of the board. The methods below this one only read."""
 
     def substitute(self, frame: Frame) -> Frame:
         """The frame to draw, if it is not the solver's."""
@@ -80,11 +79,9 @@ class Demo:
     def facts(self, frame: Frame) -> Facts:
         return {}
 
-    def decorate(self, painted: Json, frame: Frame) -> Json:
-        model = painted["figures"]["model"]
-        model["data"] = self.layers(frame, model["data"])
-        painted["figures"] |= self.figures(frame)
-        return painted | {"html": {"table": self.table(frame)}}
+    def overlay(self, frame: Frame) -> Overlay:
+        layers = self.layers(frame, frame.layers())
+        return Overlay(layers, self.figures(frame), html={"table": self.table(frame)})
 
 
 def with_readings(frame: Frame, readings: Readings) -> Frame:

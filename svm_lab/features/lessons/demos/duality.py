@@ -45,7 +45,7 @@ class HandAlphas(Demo):
         )
         for row in range(4)
     }
-    actions: ClassVar = {"solve": N_("Let the solver set them")}
+    buttons: ClassVar = {"solve": N_("Let the solver set them")}
     captions: ClassVar = {
         "attempts": N_("Your attempts, from left to right."),
         "table": N_("Both products must be 0 in every row."),
@@ -70,11 +70,16 @@ class HandAlphas(Demo):
                 "Move an α of the other class first."
             )
 
-    def act(self, name: str, scene: Scene) -> Scene:
+    def press_button(self, name: str, scene: Scene) -> Scene:
         self.settings = dict(
             zip(self.settings, only_fit(scene).readings.alpha.round(4).tolist(), strict=False)
         )
         return scene
+
+    def update(self, frame: Frame) -> None:
+        attempt = objectives(self.substitute(frame).readings)
+        if not self._attempts or self._attempts[-1] != attempt:
+            self._attempts.append(attempt)
 
     def substitute(self, frame: Frame) -> Frame:
         alpha = np.clip(self._alpha(frame.readings.y), 0, 1)
@@ -84,8 +89,6 @@ class HandAlphas(Demo):
         primals = np.array([objectives(replace(unbiased, b=b))[1] for b in choices])
         best = choices[primals < primals.min() + 1e-9]
         readings = replace(unbiased, b=float(best.min() + best.max()) / 2)
-        if not self._attempts or self._attempts[-1] != objectives(readings):
-            self._attempts.append(objectives(readings))
         return with_readings(frame, readings)
 
     def layers(self, frame: Frame, usual: list[Json]) -> list[Json]:

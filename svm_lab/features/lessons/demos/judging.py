@@ -7,7 +7,6 @@ from svm_core.estimators.probability import probability_of
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.figures.parts import Json, lines
 from svm_lab.components.figures.sketch import handles
-from svm_lab.components.roc.panel import RocPanel
 from svm_lab.features.lessons.demos.base import Demo
 from svm_lab.features.lessons.demos.street import normal_of
 from svm_lab.features.lessons.facts import Facts
@@ -17,17 +16,13 @@ class Threshold(Demo):
     """The ROC panel, on the board's test points."""
 
     def state(self) -> object:
-        return self.roc.threshold if self.roc else 0.0
+        return self.roc.threshold
 
-    def substitute(self, frame: Frame) -> Frame:
+    def update(self, frame: Frame) -> None:
         test = frame.scene.test_points
-        curve = roc(test.y, frame.readings.f(test.X))
-        self.roc = self.roc or RocPanel(curve)
-        self.roc.curve = curve
-        return frame
+        self.roc.curve = roc(test.y, frame.readings.f(test.X))
 
     def layers(self, frame: Frame, usual: list[Json]) -> list[Json]:
-        assert self.roc
         boundary = [layer for layer in usual if layer["name"] == "boundary"]
         return [
             *boundary,
@@ -35,7 +30,7 @@ class Threshold(Demo):
         ]
 
     def facts(self, frame: Frame) -> Facts:
-        assert self.roc
+        assert self.roc.curve
         curve, now = self.roc.curve, self.roc.curve.at(self.roc.threshold)
         return now._asdict() | {
             "threshold": self.roc.threshold,

@@ -7,9 +7,9 @@ import numpy as np
 
 from svm_core import mercer_check
 from svm_core.arrays import Floats
-from svm_lab.components.board.figures.board import highlight
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.scene import Model, Scene
+from svm_lab.components.board.scene_figures import highlight
 from svm_lab.components.figures.parts import (
     Json,
     axis,

@@ -10,6 +10,7 @@ from svm_core import KernelLDA
 from svm_core.arrays import Floats
 from svm_core.kernels import Kernel, Linear
 from svm_core.readings import Readings
+from svm_lab.components.board.frame_view import Overlay
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.scene import Points
 from svm_lab.components.board.solving import only_fit
@@ -104,11 +105,8 @@ class Discriminants(Demo):
         is_svm = self.settings["method"] == "svm"
         return [layer for layer in usual if is_svm or layer["name"] == "boundary"]
 
-    def decorate(self, painted: Json, frame: Frame) -> Json:
-        return super().decorate(painted, frame) | {
-            "values": {"f": frame.readings.scores},
-            "cases": None,
-        }
+    def overlay(self, frame: Frame) -> Overlay:
+        return replace(super().overlay(frame), values={"f": frame.readings.scores})
 
     def figures(self, frame: Frame) -> dict[str, Json]:
         readings = frame.readings

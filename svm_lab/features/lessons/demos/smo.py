@@ -11,8 +11,8 @@ from svm_core import Trace
 from svm_core.solver.step import pair_step
 from svm_core.trace import SELECTIONS, TraceState
 from svm_lab.components.board import solving
-from svm_lab.components.board.figures.board import highlight
 from svm_lab.components.board.frames import Frame
+from svm_lab.components.board.scene_figures import highlight
 from svm_lab.components.figures.parts import Json, axis, labels, lines, markers
 from svm_lab.components.figures.sketch import chart
 from svm_lab.features.lessons.demos.base import Demo

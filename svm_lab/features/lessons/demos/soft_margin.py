@@ -8,8 +8,9 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.readings import Case
-from svm_lab.components.board.figures.board import highlight
+from svm_lab.components.board.frame_view import Overlay
 from svm_lab.components.board.frames import Frame
+from svm_lab.components.board.scene_figures import highlight
 from svm_lab.components.figures.parts import (
     Json,
     axis,
@@ -43,8 +44,8 @@ class FirstPoint(Demo):
     def layers(self, frame: Frame, usual: list[Json]) -> list[Json]:
         return [*usual[:-1], highlight(frame.scene.points, [0])]
 
-    def decorate(self, painted: Json, frame: Frame) -> Json:
-        return super().decorate(painted, frame) | {"pair": [0]}
+    def overlay(self, frame: Frame) -> Overlay:
+        return replace(super().overlay(frame), ringed=[0])
 
     def facts(self, frame: Frame) -> Facts:
         readings = frame.readings

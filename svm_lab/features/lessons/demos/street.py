@@ -148,10 +148,10 @@ class Projection(Demo):
 
 
 class Pruning(Demo):
-    actions: ClassVar = {"prune": N_("Delete every non-support vector")}
+    buttons: ClassVar = {"prune": N_("Delete every non-support vector")}
     _old: tuple[Floats, float] | None = None
 
-    def act(self, name: str, scene: Scene) -> Scene:
+    def press_button(self, name: str, scene: Scene) -> Scene:
         readings = only_fit(scene).readings
         self._old = normal_of(readings), readings.b
         return scene.with_points(tuple(compress(scene.points.rows, readings.alpha > 0)))

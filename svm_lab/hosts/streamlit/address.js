@@ -2,6 +2,7 @@
 
 const WRITE_AFTER_MS = 250; // Browsers limit how often history may change.
 const LAST_WRITTEN = "svm-lab address";
+const WRITTEN_BEFORE = "svm-lab earlier address";
 
 export class Address {
   /** @type {string | null} */ #published = null;
@@ -13,12 +14,13 @@ export class Address {
   constructor(root, visit) {
     this.#root = root;
     this.#visit = visit;
+    forgetWriteDuringReload();
     addEventListener("hashchange", () => this.read());
   }
 
   /**
    * Report a fragment that someone else made. Our own is no news: after a reload, the tab's
-   * memento is at least as fresh. Streamlit drops it on a change of page, so write it again.
+   * saved state is at least as fresh. Streamlit drops it on a change of page, so write it again.
    */
   read() {
     if (!this.#root.isConnected) return;
@@ -40,7 +42,17 @@ export class Address {
   #write(fragment) {
     if (!this.#root.isConnected) return;
     const url = Object.assign(new URL(location.href), { hash: fragment });
+    sessionStorage.setItem(WRITTEN_BEFORE, location.hash.slice(1));
     sessionStorage.setItem(LAST_WRITTEN, fragment);
     if (url.href !== location.href) history.replaceState(history.state, "", url);
+  }
+}
+
+/** A reload keeps the address that it began with, which would then pass for a link to an older scene. */
+function forgetWriteDuringReload() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const fragment = location.hash.slice(1);
+  if (load?.type === "reload" && fragment === sessionStorage.getItem(WRITTEN_BEFORE)) {
+    sessionStorage.setItem(LAST_WRITTEN, fragment);
   }
 }

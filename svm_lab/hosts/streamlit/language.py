@@ -1,28 +1,10 @@
-"""What one visitor carries from page to page: the Playground's scene, and a language."""
-
-from typing import Any
+"""The visitor's language: the switch in the header, and the cookie that remembers it."""
 
 import streamlit as st
 
-from svm_lab.components.board.scene import Scene, Source
-from svm_lab.features.playground.widget import Playground
-from svm_lab.hosts.streamlit.mount import LANGUAGE_COOKIE, channel_for
-from svm_lab.runtime.channel import Channel
 from svm_lab.runtime.i18n import LANGUAGES, language
 
-
-def playground() -> Channel[Playground]:
-    return channel_for("board", lambda: Playground(Scene().generated(Source())))
-
-
-def follow_handover(channel: Channel[Any]) -> None:
-    """If the widget has a scene for the Playground, go there with it."""
-    with channel.lock:
-        scene = channel.widget.take_handover()
-    if scene:
-        with playground().lock:
-            playground().widget.history.change(scene)
-        st.switch_page("pages/playground.py")
+LANGUAGE_COOKIE = "svm-lab-language"
 
 
 def choose_language() -> None:
@@ -43,3 +25,10 @@ def language_switch() -> None:
         label_visibility="collapsed",
         on_change=lambda: st.session_state.update(has_chosen_language=True),
     )
+
+
+def language_cookie() -> str:
+    """Only a choice is kept. Otherwise the app goes on following the browser."""
+    if not st.session_state.get("has_chosen_language"):
+        return ""
+    return f"{LANGUAGE_COOKIE}={language.get()}; max-age=31536000; samesite=lax"
