@@ -1,4 +1,4 @@
-"""The board's Python half, driven by the operations that the browser sends."""
+"""The board's Python half, driven by the actions that the browser sends."""
 
 import itertools
 import json

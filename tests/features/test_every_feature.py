@@ -149,9 +149,8 @@ def test_no_step_of_the_course_changes_as_it_is_drawn():
 def test_a_features_styles_apply_to_it_alone():
     for path in PACKAGE_FOLDER.glob("features/*/*.css"):
         text = re.sub(r"/\*.*?\*/", "", path.read_text("utf-8"), flags=re.S)
-        selectors = re.findall(
-            r"(?:^ *|, (?=\.live))([^\s&@}][^{};\n]*?)(?= \{|,)", text, flags=re.M
-        )
+        heads = re.findall(r"(?:^|(?<=[{};]))\s*([^\s&@{};][^{};]*)\{", text)
+        selectors = [one for head in heads for one in re.split(r",\s*(?![^(]*\))", head)]
         own = f'.live[data-feature="{path.parent.name}"]'
         loose = [one for one in selectors if not one.startswith((own, ":root:has(.presenting)"))]
         assert not loose or path.name == "offline.css", (path, loose)  # That is a page of its own.

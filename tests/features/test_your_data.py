@@ -38,10 +38,10 @@ def send(page, type, **fields):
     return reply
 
 
-def upload(page, content, op="upload"):
+def upload(page, content, action="upload"):
     if isinstance(content, pd.DataFrame):
         content = content.to_csv(index=False).encode()
-    return send(page, op, file=piece(content))
+    return send(page, action, file=piece(content))
 
 
 def opened(content, store=None):
@@ -302,8 +302,8 @@ def test_each_kernel_and_degree_keeps_its_tuning():
 def test_a_search_goes_on_while_another_kernel_is_on_show(monkeypatch):
     page, gate, tune = opened("iris"), Event(), models.tune
     monkeypatch.setattr(models, "tune", lambda *given: gate.wait(30) and tune(*given))
-    for op in ({"name": "kernel", "value": "linear"}, None, {"name": "kernel", "value": "rbf"}):
-        driving.send(page, "set" if op else "tune", **op or {})
+    for action in ({"name": "kernel", "value": "linear"}, None, {"name": "kernel", "value": "rbf"}):
+        driving.send(page, "set" if action else "tune", **action or {})
     gate.set()
     send(page, "refresh")
     assert held(page).model.model.kernel == "rbf"
@@ -354,8 +354,8 @@ def test_rows_are_put_back_and_left_out():
     steps = [("put-back", {"panel": "file", "row": 15}, 19)]
     steps += [("set", {"name": "file-skip_rows", "value": "2-3"}, 17)]
     steps += [("put-back", {"panel": "file"}, 21), ("guess-again", {"panel": "file"}, 18)]
-    for op, fields, rows in steps:
-        send(page, op, **fields)
+    for action, fields, rows in steps:
+        send(page, action, **fields)
         assert len(held(page).table.frame) == rows and "staff" not in held(page).choice.features
     assert (
         "not a list of rows"

@@ -57,9 +57,9 @@ def test_a_large_file_goes_up_and_comes_down_in_pieces(visit):
 
     page = visit("data", ready=".welcome", prepare=lambda page: page.on("websocket", listen))
     frame = blobs(400, essay=[f"{k} {'word ' * 1500}end" for k in range(400)])
-    for op in ("upload", "upload-second"):
+    for action in ("upload", "upload-second"):
         file = {"name": "t.csv", "mimeType": "", "buffer": frame.to_csv(index=False).encode()}
-        page.set_input_files(f"[data-upload={op}]", file)
+        page.set_input_files(f"[data-upload={action}]", file)
         expect(page.locator(".comparison")).to_be_visible()
     with page.expect_download() as saved:
         page.click("[data-action=download-csv]")
