@@ -1,4 +1,11 @@
-"""The mathematics of SVM Lab. Nothing here knows about the user interface."""
+"""The mathematics of SVM Lab. Nothing here knows about the user interface.
+
+The estimators need scikit-learn, and `read_table` needs pandas. Names load on first use, so that
+the rest, with the plain models of `svm_core.models`, runs where there is only NumPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from svm_core.errors import (
     Cancelled,
@@ -8,15 +15,9 @@ from svm_core.errors import (
     NotSeparableError,
     Question,
 )
-from svm_core.estimators.lda import KernelLDA
-from svm_core.estimators.one_class import OneClassSVM
-from svm_core.estimators.svc import SVC, NuSVC
-from svm_core.estimators.svr import SVR, NuSVR
-from svm_core.formats.tables.reader import read_table
-from svm_core.mercer import mercer_check
+
+# Not left for later: importing the module svm_core.roc would then hide the function of that name.
 from svm_core.roc import roc
-from svm_core.search.grid import grid_search
-from svm_core.trace import Trace, trace_smo
 
 __all__ = [
     "SVC",
@@ -38,3 +39,38 @@ __all__ = [
     "roc",
     "trace_smo",
 ]
+
+_MODULES = {
+    "KernelLDA": "estimators.lda",
+    "OneClassSVM": "estimators.one_class",
+    "SVC": "estimators.svc",
+    "NuSVC": "estimators.svc",
+    "SVR": "estimators.svr",
+    "NuSVR": "estimators.svr",
+    "read_table": "formats.tables.reader",
+    "mercer_check": "mercer",
+    "grid_search": "search.grid",
+    "Trace": "trace",
+    "trace_smo": "trace",
+}
+
+if TYPE_CHECKING:
+    from svm_core.estimators.lda import KernelLDA
+    from svm_core.estimators.one_class import OneClassSVM
+    from svm_core.estimators.svc import SVC, NuSVC
+    from svm_core.estimators.svr import SVR, NuSVR
+    from svm_core.formats.tables.reader import read_table
+    from svm_core.mercer import mercer_check
+    from svm_core.search.grid import grid_search
+    from svm_core.trace import Trace, trace_smo
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

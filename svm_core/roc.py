@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from svm_core.arrays import Floats, Ints
@@ -94,7 +93,22 @@ class Roc:
 
 
 def roc(y_true: ArrayLike, scores: ArrayLike) -> Roc:
-    """The ROC curve of decision values. The greater label is the positive class."""
+    """The ROC curve of decision values, with its AUC and equal error rate.
+
+    Parameters
+    ----------
+    y_true : array [row]
+        Two classes. The greater label is the positive one.
+    scores : array [row]
+        Higher for rows that seem more positive.
+
+    Examples
+    --------
+    >>> from svm_core import roc
+    >>> curve = roc([0, 0, 1, 1], [-1.0, 1.0, 1.0, 3.0])
+    >>> curve.auc, curve.eer, curve.at(0)
+    (0.875, 0.25, Confusion(tp=2, fn=0, fp=1, tn=1))
+    """
     labels, values = np.asarray(y_true), np.asarray(scores, dtype=np.float64)
     if labels.ndim != 1 or labels.shape != values.shape:
         raise InputError(
@@ -102,7 +116,7 @@ def roc(y_true: ArrayLike, scores: ArrayLike) -> Roc:
             labels=labels.shape,
             scores=values.shape,
         )
-    if not np.isfinite(values).all() or pd.isna(labels).any():
+    if not np.isfinite(values).all() or _has_missing(labels):
         raise InputError("A label is missing, or a score is not a finite number.")
     classes = np.unique(labels)
     if len(classes) != 2:
@@ -118,3 +132,10 @@ def roc(y_true: ArrayLike, scores: ArrayLike) -> Roc:
         np.append(0, true_positives),
         np.append(0, ends + 1 - true_positives),
     )
+
+
+def _has_missing(labels: np.ndarray) -> bool:
+    try:  # NaN differs from itself.
+        return bool((labels != labels).any()) or (labels.dtype == object and None in labels)
+    except TypeError:  # pandas' NA refuses to be compared.
+        return True

@@ -4,25 +4,26 @@ import math
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import clone
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.estimators.one_vs_one import pairs_of
-from svm_core.estimators.svm import Part, Posed, SupportVectorMachine
 from svm_core.formulations import Formulation
+from svm_core.models import SVMSettings
+from svm_core.models.submodel import DualPoint, Variables
+from svm_core.models.training_set import Estimator, Subproblem, TrainingSet, prepare
 from svm_core.solver.descent import TRACE_CAP
 from svm_core.solver.gram import MEGABYTE, Gram
 from svm_core.solver.kernel_checks import require_finite
 from svm_core.solver.recorder import ENTRY, Log, Rule, record, replay
 from svm_core.solver.solve import certain_violation, errors_at, not_separable
 from svm_core.training import error_scale, train
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SELECTIONS = {
     "second-order": Rule.SECOND_ORDER,
@@ -61,16 +62,9 @@ class PairStep:
 
 
 @dataclass(frozen=True)
-class TraceState:
+class TraceState(DualPoint):
     """The solver's state, and the step that led to it (None at the start)."""
 
-    alpha: Floats
-    """One a row. Regression has the α's of all rows, and then their α*'s."""
-    coef: Floats
-    """One a row: f(x) = Σ coef·K(row, x) + b."""
-    b: float
-    level: float
-    """The margins' 1, ρ or ε. ν-SVC's finished model is f/ρ."""
     dual: float
     primal: float
     """Infinite while a hard margin is violated."""
@@ -81,38 +75,29 @@ class TraceState:
 
 
 @dataclass(frozen=True, eq=False)
-class Variables:
-    """One part's variables, in the caller's terms: their rows, and their coordinates."""
-
-    posed: Posed
-    part: Part
-    formulation: Formulation
-
-    @cached_property
-    def places(self) -> Ints:
-        """Each variable's position in `alpha`."""
-        problem = self.formulation.problem
-        is_starred = self.formulation.is_regression & (problem.signs < 0)
-        rows = self.posed.kept[self.part.rows[problem.rows]]
-        return np.asarray(rows + len(self.posed.X) * is_starred)
-
-    def read(self, coef: Floats, biases: Sequence[float]) -> tuple[Floats, Floats, float, float]:
-        """The first four fields of a `TraceState`."""
-        count, rows = len(self.posed.X), self.part.rows
-        alpha, by_row = np.zeros(count * (1 + self.formulation.is_regression)), np.zeros(count)
-        own, bias, level = self.formulation.function(coef, biases)
-        alpha[self.places], by_row[self.posed.kept[rows]] = np.abs(coef), own
-        return alpha, by_row, self.posed.space.intercept(rows, own, bias) + 0.0, level
-
-
-@dataclass(frozen=True, eq=False)
 class Trace:
-    """The states of one run. Each is rebuilt from the log on demand, so memory is O(steps + n)."""
+    """The states of one run of SMO, as `trace_smo` returns them. `trace[0]` is the start.
+
+    Each state is rebuilt from a log on demand, so memory is O(steps + n).
+
+    Attributes
+    ----------
+    converged : bool
+        False if the run was cut off at its cap, or rounding could hide a violation.
+    duals, primals : array [state]
+        The two objectives along the run.
+
+    Examples
+    --------
+    >>> from svm_core import SVC, trace_smo
+    >>> trace = trace_smo(SVC(kernel="linear"), [[0], [2]], [-1, 1])
+    >>> len(trace), trace[-1].alpha, trace.duals
+    (2, array([0.5, 0.5]), array([0. , 0.5]))
+    """
 
     _variables: Variables
     _log: Log
     converged: bool
-    """False if the run was cut off at its cap, or rounding could hide a violation."""
 
     def __len__(self) -> int:
         return len(self._log)
@@ -133,8 +118,9 @@ class Trace:
         variables, entry = self._variables, self._log[k]
         coef = variables.formulation.problem.start.copy()
         replay(self._log[: k + 1], coef)
+        biases = float(entry["first_bias"]), float(entry["last_bias"])
         return TraceState(
-            *variables.read(coef, (float(entry["first_bias"]), float(entry["last_bias"]))),
+            **vars(variables.read(coef, biases)),
             dual=float(entry["dual"]),
             primal=float(entry["primal"]),
             violation=float(entry["violation"]),
@@ -144,16 +130,24 @@ class Trace:
             step=self._working(k) if k else None,
         )
 
-    def table(self) -> pd.DataFrame:
-        """A row for each step. Unlike reading every state, this replays nothing."""
+    def table(self) -> "pd.DataFrame":
+        """`columns`, as a pandas frame."""
+        import pandas as pd  # noqa: PLC0415 (a trace needs only NumPy)
+
+        return pd.DataFrame(self.columns())
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """Named arrays with an entry for each step. Unlike reading states, this replays nothing."""
         log, places = self._log[1:], self._variables.places
         steps = map(self._working, range(1, len(self)))
         working = [(*s.errors, s.eta, s.L, s.H, s.unclipped, *s.before, *s.after) for s in steps]
         names = ["E_i", "E_j", "eta", "L", "H", "unclipped", "alpha_i", "alpha_j"]
         names += ["new_alpha_i", "new_alpha_j"]
-        pairs = {"step": range(1, len(self)), "i": places[log["i"]], "j": places[log["j"]]}
+        pairs = {"step": np.arange(1, len(self)), "i": places[log["i"]], "j": places[log["j"]]}
         totals = {name: log[name] for name in ("dual", "primal", "violation")}
-        return pd.DataFrame(pairs).join(pd.DataFrame(working, columns=names)).assign(**totals)
+        return (
+            pairs | dict(zip(names, np.reshape(working, (-1, len(names))).T, strict=True)) | totals
+        )
 
     def _working(self, k: int) -> PairStep:
         entry = dict(zip(ENTRY.names or (), self._log[k].item(), strict=True))
@@ -177,7 +171,7 @@ class Trace:
 
 
 def trace_smo(
-    estimator: SupportVectorMachine,
+    estimator: SVMSettings | Estimator,
     X: ArrayLike,
     y: ArrayLike | None = None,
     selection: str = "second-order",
@@ -190,9 +184,29 @@ def trace_smo(
 ) -> Trace:
     """Run plain SMO on the estimator's problem and record it. The estimator is not changed.
 
-    `pairs` overrules the selection rule: a list gives the first steps' pairs of rows, and a
-    dict {k: (i, j)} gives the pair to take from state k. With several classes, `classes` says
-    which two to watch.
+    Parameters
+    ----------
+    estimator : an SVM estimator, or settings from `svm_core.models`
+    X, y, sample_weight : arrays
+        As for `fit`.
+    selection : "second-order", "most-violating" or "random"
+        The rule that chooses each pair.
+    pairs : list or dict
+        Overrules the rule. A list gives the first steps' pairs of rows, and {k: (i, j)} gives
+        the pair to take from state k.
+    classes : two labels
+        With several classes, the two to follow.
+    random_state : int
+        The seed of the "random" rule.
+    max_steps : int
+        Where to cut the run off.
+
+    Examples
+    --------
+    >>> from svm_core import SVC, trace_smo
+    >>> step = trace_smo(SVC(kernel="linear", C=0.25), [[0], [2]], [-1, 1])[1].step
+    >>> step.unclipped, step.H, step.clipped
+    (0.5, 0.25, 0.25)
     """
     if selection not in SELECTIONS:
         raise InputError(
@@ -202,16 +216,15 @@ def trace_smo(
         )
     if max_steps < 0:
         raise InputError("max_steps cannot be negative.")
-    model = clone(estimator)
-    posed = model.pose(X, y, sample_weight)
-    part = _chosen_part(model, posed, classes)
-    variables = Variables(posed, part, model.formulate(part.targets, posed.weights[part.rows]))
+    data = prepare(estimator, X, y, sample_weight)
+    settings, subproblem = data.settings, _chosen_subproblem(data, classes)
+    variables = Variables(data, subproblem, data.formulate(subproblem))
     problem = variables.formulation.problem
-    gram = Gram(posed.space.kernel, posed.space.points[part.rows], model.cache_size)
+    gram = Gram(data.space.kernel, data.space.points[subproblem.rows], settings.cache_size)
     _check_size(len(problem.rows), gram.megabytes)
-    tol = _tolerance(model, variables.formulation, gram)
-    if model.max_iter >= 0:
-        max_steps = min(max_steps, model.max_iter)
+    tol = _tolerance(settings, variables.formulation, gram)
+    if settings.max_iter >= 0:
+        max_steps = min(max_steps, settings.max_iter)
 
     gram.allow_rounding(0.0)
     state = problem.state(problem.start.copy(), errors_at(problem, gram, problem.start))
@@ -227,25 +240,21 @@ def trace_smo(
     return Trace(variables, log[:length].copy(), converged)
 
 
-def _chosen_part(
-    model: SupportVectorMachine, posed: Posed, classes: tuple[Any, Any] | None
-) -> Part:
-    if classes is None and len(posed.parts) == 1:
-        return posed.parts[0]
-    known = getattr(model, "classes_", np.empty(0))
-    for pair, part in zip(pairs_of(len(known)), posed.parts, strict=False):
-        if set(known[pair].tolist()) == set(classes or ()):
-            return part
-    raise InputError(
-        "A trace follows two classes. Pass classes=(a, b), from {known}.", known=known.tolist()
-    )
+def _chosen_subproblem(data: TrainingSet, classes: tuple[Any, Any] | None) -> Subproblem:
+    if classes is None and len(data.subproblems) == 1:
+        return data.subproblems[0]
+    known = data.classes.tolist()
+    for subproblem in data.subproblems:
+        if known and set(subproblem.labels) == set(classes or ()):
+            return subproblem
+    raise InputError("A trace follows two classes. Pass classes=(a, b), from {known}.", known=known)
 
 
-def _tolerance(model: SupportVectorMachine, formulation: Formulation, gram: Gram) -> float:
+def _tolerance(settings: SVMSettings, formulation: Formulation, gram: Gram) -> float:
     """That of `fit`. The fast solver finds ρ, and raises where plain SMO would climb for ever."""
-    if formulation.is_rescaled or math.isinf(getattr(model, "C", 1)):
-        return train(formulation, gram, model.effort()).tol
-    return float(model.tol) * error_scale(formulation, gram)
+    if formulation.is_rescaled or math.isinf(getattr(settings, "C", 1)):
+        return train(formulation, gram, settings.solver_options()).tol
+    return float(settings.tol) * error_scale(formulation, gram)
 
 
 def _check_size(variables: int, megabytes: float) -> None:

@@ -11,13 +11,13 @@ from svm_core.arrays import Floats
 from svm_core.errors import InputError
 from svm_core.formulations import Formulation, Function
 from svm_core.solver.gram import Gram
-from svm_core.solver.solve import Guess, Solution, solve
+from svm_core.solver.solve import DualSolution, Guess, solve
 
 THINNEST_RHO = 1e-9
 """As a share of a typical K(x, x). Below it, rounding decides where ν-SVC's boundary lies."""
 
 
-class Effort(NamedTuple):
+class SolverOptions(NamedTuple):
     tol: float
     max_steps: int = -1
     shrinking: bool = True
@@ -30,9 +30,11 @@ class NoMarginError(InputError):
 
 
 @dataclass(frozen=True)
-class Trained:
+class TrainedFunction:
+    """The function f that a formulation's solution stands for."""
+
     formulation: Formulation
-    solution: Solution
+    solution: DualSolution
     tol: float
     """In the solver's own units."""
     is_indefinite: bool
@@ -59,11 +61,11 @@ class Trained:
 
 
 def train(
-    formulation: Formulation, gram: Gram, effort: Effort, guess: Guess | None = None
-) -> Trained:
-    tol = effort.tol * error_scale(formulation, gram)
-    trained = _train(formulation, gram, effort._replace(tol=tol), guess)
-    return _relative_to_rho(trained, gram, effort) if formulation.is_rescaled else trained
+    formulation: Formulation, gram: Gram, options: SolverOptions, guess: Guess | None = None
+) -> TrainedFunction:
+    tol = options.tol * error_scale(formulation, gram)
+    trained = _train(formulation, gram, options._replace(tol=tol), guess)
+    return _relative_to_rho(trained, gram, options) if formulation.is_rescaled else trained
 
 
 def error_scale(formulation: Formulation, gram: Gram) -> float:
@@ -77,33 +79,37 @@ def _typical_value(gram: Gram) -> float:
     return float(gram.norms @ gram.norms) / len(gram)
 
 
-def _train(formulation: Formulation, gram: Gram, effort: Effort, guess: Guess | None) -> Trained:
-    tol, max_steps, shrinking, checkpoint = effort
+def _train(
+    formulation: Formulation, gram: Gram, options: SolverOptions, guess: Guess | None
+) -> TrainedFunction:
+    tol, max_steps, shrinking, checkpoint = options
     solution = solve(formulation.problem, gram, tol, max_steps, shrinking, guess, checkpoint)
-    return Trained(formulation, solution, tol, gram.is_indefinite)
+    return TrainedFunction(formulation, solution, tol, gram.is_indefinite)
 
 
-def _relative_to_rho(trained: Trained, gram: Gram, effort: Effort) -> Trained:
+def _relative_to_rho(
+    trained: TrainedFunction, gram: Gram, options: SolverOptions
+) -> TrainedFunction:
     """Dividing f by ρ magnifies what is left unsolved, so go on until that is under tol·ρ."""
     thinnest = THINNEST_RHO * _typical_value(gram)
-    while trained.solution.violation >= effort.tol * (rho := trained.raw.level):
+    while trained.solution.violation >= options.tol * (rho := trained.raw.level):
         solution = trained.solution
-        left = effort.max_steps - solution.steps if effort.max_steps >= 0 else -1
+        left = options.max_steps - solution.steps if options.max_steps >= 0 else -1
         if rho + trained.tol < thinnest:
             raise _no_margin()
         if not solution.converged or left == 0:
             if left != 0 and rho < 10 * solution.violation:
                 raise _no_margin()
             return replace(trained, solution=replace(solution, converged=False))
-        tol = min(max(effort.tol * rho / 2, trained.tol / 100), trained.tol / 2)
+        tol = min(max(options.tol * rho / 2, trained.tol / 100), trained.tol / 2)
         guess = Guess(solution.state.coef, solution.state.errors, solution.is_single)
-        more = _train(trained.formulation, gram, effort._replace(tol=tol, max_steps=left), guess)
+        more = _train(trained.formulation, gram, options._replace(tol=tol, max_steps=left), guess)
         steps = solution.steps + more.solution.steps
         trained = replace(more, solution=replace(more.solution, steps=steps))
     if rho < thinnest:
         raise _no_margin()
     solution = replace(trained.solution, converged=True)
-    return replace(trained, solution=solution, tol=min(trained.tol, effort.tol * rho))
+    return replace(trained, solution=solution, tol=min(trained.tol, options.tol * rho))
 
 
 def _no_margin() -> NoMarginError:

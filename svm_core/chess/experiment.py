@@ -1,10 +1,10 @@
 """The classic exercise: from six coordinates, is the position a draw?"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +12,9 @@ from svm_core.arrays import Bools, Floats, Ints
 from svm_core.chess.endgame import rook_hangs
 from svm_core.chess.krkopt import krkopt
 from svm_core.errors import InputError, checkpoint_for
-from svm_core.estimators.svc import SVC
-from svm_core.preparation import Scaling
+from svm_core.models import FittedClassifier, SVCSettings, fit
 from svm_core.roc import Roc, roc
+from svm_core.scaling import Scaling
 from svm_core.search.grid import Grid
 from svm_core.search.refine import best_of, refined_search
 
@@ -61,13 +61,22 @@ class Split:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class ChessModel:
     """A model, and its score for every position."""
 
     split: Split
-    model: SVC
+    svm: FittedClassifier
+    C: float
     scores: Floats
     is_loaded: bool = False
+    grids: tuple[Grid, ...] = ()
+    """Of the search that chose it, if one did."""
+    search_seconds: float = 0.0
+    """Without the final fit."""
+
+    @property
+    def gamma(self) -> float:
+        return self.svm.support.gamma
 
     @cached_property
     def curve(self) -> Roc:
@@ -86,25 +95,24 @@ class Outcome:
         return wrong[np.argsort(-np.abs(self.scores[wrong]))]
 
 
-class Found(NamedTuple):
-    grids: list[Grid]
-    seconds: float
-    """The time that the search took, without the final fit."""
-    outcome: Outcome
-
-
-def run(split: Split, rounds: int = 2, cancel: Cancel = lambda: False, **options: Any) -> Found:
+def run(
+    split: Split, rounds: int = 2, cancel: Cancel = lambda: False, **options: Any
+) -> ChessModel:
     """Search on the training rows, then train and test the best. `options` go to the search."""
     start = perf_counter()
-    grids = refined_search(SVC(), *split.training_set(), rounds, cv=FOLDS, cancel=cancel, **options)
+    X, y = split.training_set()
+    grids = refined_search(SVCSettings(), X, y, rounds, cv=FOLDS, cancel=cancel, **options)
     seconds, best = perf_counter() - start, best_of(grids)
-    return Found(grids, seconds, train_and_test(split, best.C, best.gamma, cancel))
+    model = train_and_test(split, best.C, best.gamma, cancel)
+    return replace(model, grids=tuple(grids), search_seconds=seconds)
 
 
-def train_and_test(split: Split, C: float, gamma: float, cancel: Cancel = lambda: False) -> Outcome:
-    model = SVC(C=C, gamma=gamma)
-    model.fit_posed(model.pose(*split.training_set()), checkpoint_for(cancel))
-    return Outcome(split, model, model.decision_function(split.features()))
+def train_and_test(
+    split: Split, C: float, gamma: float, cancel: Cancel = lambda: False
+) -> ChessModel:
+    settings = SVCSettings(C=C, gamma=gamma)
+    svm = fit(settings, *split.training_set(), checkpoint=checkpoint_for(cancel))
+    return ChessModel(split, svm.without_submodels(), C, svm.decision_function(split.features()))
 
 
 @cache

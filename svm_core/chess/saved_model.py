@@ -1,15 +1,15 @@
 """A chess model as a zip. It names its split, so that it is tested only on rows it never saw."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import combinations
 
-from svm_core.chess.experiment import Outcome, Split
+from svm_core.chess.experiment import ChessModel, Split
 from svm_core.chess.krkopt import krkopt
 from svm_core.errors import InputError
-from svm_core.estimators.svc import SVC
 from svm_core.formats.bundle import Bundle, bundle_bytes, read_bundle
 from svm_core.formats.libsvm_model import LibsvmModel
-from svm_core.preparation import Feature
+from svm_core.formats.tables.schema import Feature
+from svm_core.models import FittedClassifier, SVCSettings
 
 _PIECES = ("white king", "rook", "black king")
 _COORDINATES = [f"{piece} {axis}" for piece in _PIECES for axis in ("file", "rank")]
@@ -21,14 +21,14 @@ def _features(split: Split) -> tuple[Feature, ...]:
     return tuple(map(Feature, _COORDINATES + _DISTANCES * split.distances))
 
 
-def save(outcome: Outcome) -> bytes:
-    model, split = outcome.model, outcome.split
-    notes = {"krkopt": asdict(split), "C": model.C, "converged": model.converged_}
-    parts = LibsvmModel.of(model), _features(split), split.scaling, "result", _CLASSES
+def save(model: ChessModel) -> bytes:
+    split = model.split
+    notes = {"krkopt": asdict(split), "C": model.C, "converged": model.svm.converged}
+    parts = LibsvmModel.of(model.svm), _features(split), split.scaling, "result", _CLASSES
     return bundle_bytes(Bundle(*parts, notes=notes))
 
 
-def load(content: bytes) -> Outcome:
+def load(content: bytes) -> ChessModel:
     bundle = read_bundle(content)
     try:
         notes, stored = bundle.notes, bundle.notes["krkopt"]
@@ -37,9 +37,12 @@ def load(content: bytes) -> Outcome:
         is_chess = (bundle.features, bundle.class_names) == (_features(split), _CLASSES)
     except (KeyError, TypeError, ValueError):
         is_chess = False
-    model = bundle.estimator
-    if not (is_chess and isinstance(model, SVC) and C > 0 and model.gamma_ > 0):
+    svm = bundle.fitted
+    is_chess = is_chess and bundle.model.svm_type is SVCSettings
+    if not (is_chess and isinstance(svm, FittedClassifier) and C > 0 and svm.support.gamma > 0):
         raise InputError("This model was not saved by the chess page.")
-    model.C, model.converged_ = C, converged
+    svm = replace(
+        svm, settings=SVCSettings.pick(vars(svm.settings) | {"C": C}), converged=converged
+    )
     rows = bundle.scaling.apply(krkopt().features(split.distances))
-    return Outcome(split, model, model.decision_function(rows), is_loaded=True)
+    return ChessModel(split, svm, C, svm.decision_function(rows), is_loaded=True)

@@ -1,1 +1,1 @@
-"""Data sets, all of them computed."""
+"""Data sets. All are computed, but for iris."""

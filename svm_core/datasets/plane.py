@@ -154,8 +154,11 @@ def _draw(name: str, rng: Generator, size: int, noise: float) -> Sample:
 
 
 def _iris(rng: Generator) -> tuple[Sample, Sample]:
-    """Fisher's petal length and width, standardised: virginica (+1) against versicolor."""
-    from sklearn.datasets import load_iris  # noqa: PLC0415 (slow to import, seldom needed)
+    """Fisher's petal length and width, standardised: virginica (+1) against versicolor.
+
+    The measurements come from scikit-learn's files, so this is the one example that needs it.
+    """
+    from sklearn.datasets import load_iris  # noqa: PLC0415 (the other examples need only NumPy)
 
     iris = load_iris()
     X, y = iris.data[50:, 2:], 2 * iris.target[50:] - 3

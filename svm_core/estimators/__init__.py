@@ -1,1 +1,1 @@
-"""scikit-learn estimators on our own solver."""
+"""scikit-learn estimators: thin adapters over `svm_core.models`."""

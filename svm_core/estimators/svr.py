@@ -1,43 +1,42 @@
 """Support vector regression, with scikit-learn's parameters and attributes."""
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import RegressorMixin
 
 from svm_core.arrays import Floats
-from svm_core.errors import InputError
-from svm_core.estimators.checks import check_data
-from svm_core.estimators.machine import KernelFunction
-from svm_core.estimators.svm import Posed, SupportVectorMachine, costs_of
-from svm_core.formulations import Formulation, epsilon_svr, nu_svr
-from svm_core.training import Effort, Trained
+from svm_core.estimators.svm import SVMAdapter
+from svm_core.models import FittedRegressor, NuSVRSettings, SVRSettings
+from svm_core.models.parameters import document_parameters
+from svm_core.models.settings import KernelFunction
 
 
-class Regressor(RegressorMixin, SupportVectorMachine):  # type: ignore[misc]
-    C: float
-
+class Regressor(RegressorMixin, SVMAdapter):  # type: ignore[misc]
     def _validate(self, X: ArrayLike, y: Any) -> tuple[Floats, NDArray[Any]]:
-        if math.isinf(self.C):
-            raise InputError("Regression needs a finite C.")
-        rows, targets = check_data(self, X, y, y_numeric=True)
-        if targets.dtype.kind not in "biuf" or not np.abs(targets, dtype=float).max() < 1e90:
-            raise InputError("Regression needs targets that are numbers, below 10⁹⁰ in size.")
-        return rows, targets
+        return self._check_data(X, y, y_numeric=True)
 
-    def _keep(self, posed: Posed, trained: Sequence[Trained], effort: Effort) -> None:
-        self.epsilon_ = max(0.0, trained[0].function.level)
-        super()._keep(posed, trained, effort)
+    def _record_training(self, model: FittedRegressor) -> None:
+        super()._record_training(model)
+        self.epsilon_ = model.epsilon
 
     def predict(self, X: ArrayLike) -> Floats:
+        """f(x) for each row."""
         return self._scores(X)
 
 
+@document_parameters
 class SVR(Regressor):
-    """Errors within ε cost nothing, and beyond it they cost C a unit."""
+    """Support vector regression: errors within ε cost nothing, and beyond it C a unit.
+
+    Examples
+    --------
+    >>> from svm_core import SVR
+    >>> SVR(kernel="linear", epsilon=0.5).fit([[0], [1], [2]], [0, 2, 4]).predict([[3]])
+    array([5.])
+    """
+
+    settings_class = SVRSettings
 
     def __init__(
         self,
@@ -55,12 +54,21 @@ class SVR(Regressor):
     ) -> None:
         self._remember(locals())
 
-    def formulate(self, targets: Floats, weights: Floats) -> Formulation:
-        return epsilon_svr(targets, costs_of(float(self.C), weights), float(self.epsilon))
 
-
+@document_parameters
 class NuSVR(Regressor):
-    """At most a share ν of the rows lie outside the tube. `epsilon_` is the ε that it came to."""
+    """Regression that leaves at most a share ν of the rows outside its tube.
+
+    After `fit`, `epsilon_` is the tube's half-width.
+
+    Examples
+    --------
+    >>> from svm_core import NuSVR
+    >>> round(NuSVR(kernel="linear").fit([[0], [1], [2]], [0, 1, 0]).epsilon_, 2)
+    0.5
+    """
+
+    settings_class = NuSVRSettings
 
     def __init__(
         self,
@@ -77,6 +85,3 @@ class NuSVR(Regressor):
         max_iter: int = -1,
     ) -> None:
         self._remember(locals())
-
-    def formulate(self, targets: Floats, weights: Floats) -> Formulation:
-        return nu_svr(targets, costs_of(float(self.C), weights), float(self.nu))

@@ -19,12 +19,12 @@ from svm_core.formats.libsvm_data import exactly
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, model_text, read_model
 from svm_core.formats.source import Source, read_bytes, require_size
-from svm_core.formats.tables.cells import BOOLEAN, NUMBER, TEXT
-from svm_core.formats.tables.columns import Reading, text_reading
 from svm_core.formats.tables.limits import MAX_CLASSES, require_shape
 from svm_core.formats.tables.missing import MISSING
 from svm_core.formats.tables.options import ReadOptions
-from svm_core.preparation import Feature, Scaling
+from svm_core.formats.tables.schema import BOOLEAN, NUMBER, TEXT, Feature, Reading, text_reading
+from svm_core.models import FittedSVM
+from svm_core.scaling import Scaling
 
 FORMAT, VERSION = "svm-lab model", 2
 _MODEL, _RANGE, _MANIFEST = "libsvm.model", "scale.range", "model.json"
@@ -59,13 +59,13 @@ class Bundle:
     table: TrainingTable = field(default_factory=TrainingTable)
 
     @cached_property
-    def estimator(self) -> Any:
+    def fitted(self) -> FittedSVM:
         """It takes scaled rows."""
-        return self.model.estimator(range(1, len(self.scaling.mean) + 1))
+        return self.model.fitted(range(1, len(self.scaling.mean) + 1))
 
     def predict(self, raw: Floats) -> NDArray[Any]:
         """Class names, or targets in their own units."""
-        return self.in_own_terms(self.estimator.predict(self.scaling.apply(raw)))
+        return self.in_own_terms(self.fitted.predict(self.scaling.apply(raw)))
 
     def in_own_terms(self, predicted: NDArray[Any]) -> NDArray[Any]:
         if self.class_names:

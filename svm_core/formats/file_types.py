@@ -9,8 +9,6 @@ import zlib
 from contextlib import suppress
 from itertools import islice
 
-import puremagic
-
 from svm_core.errors import InputError
 from svm_core.formats.libsvm_data import NUMBER, content_lines
 from svm_core.formats.source import MAX_BYTES, is_zip, listed, require_size
@@ -146,6 +144,8 @@ def require_plain_text(content: bytes) -> None:
     is_utf16 = head.startswith((b"\xff\xfe", b"\xfe\xff"))
     # Only binary files go to puremagic, which would take a header like "BMI,age" for a bitmap.
     if not is_utf16 and len(re.findall(rb"[\x01-\x08\x0e-\x19]|\x00\x00", head)) > 1:
+        import puremagic  # noqa: PLC0415 (a model zip is read without it)
+
         with suppress(puremagic.PureError, IndexError):
             raise _not_a_table(puremagic.magic_string(content)[0].name)
         raise InputError("This is not a text file, nor a workbook.")

@@ -88,6 +88,18 @@ def require_room(rows: int, largest_index: int) -> None:
 
 
 def read_data(source: Source) -> LibsvmData:
+    r"""Read a data file in LIBSVM's format, as dense rows `X` and labels `y`.
+
+    Parameters
+    ----------
+    source : path, bytes or open file
+
+    Examples
+    --------
+    >>> data = read_data(b"1 1:0.5\n-1 2:3\n")
+    >>> data.X.tolist(), data.y.tolist()
+    ([[0.5, 0.0], [0.0, 3.0]], [1.0, -1.0])
+    """
     return data_of_text(decode(read_bytes(source)).text)
 
 
@@ -176,6 +188,21 @@ def format_rows(heads: Floats, X: Floats, first_index: int = 1) -> str:
 
 
 def data_text(X: ArrayLike, y: ArrayLike, first_index: int = 1) -> str:
+    r"""A data file in LIBSVM's format.
+
+    Parameters
+    ----------
+    X : array [row, feature]
+    y : array [row]
+        Labels or targets, as numbers.
+    first_index : int
+        The index of X's first column.
+
+    Examples
+    --------
+    >>> data_text([[0.5, 0], [0, 3]], [1, -1])
+    '1 1:0.5\n-1 2:3\n'
+    """
     rows, labels = np.asarray(X, dtype=np.float64), np.asarray(y, dtype=np.float64)
     if not (np.isfinite(rows).all() and np.isfinite(labels).all()):
         raise InputError("A LIBSVM file cannot hold missing or infinite values.")

@@ -1,29 +1,52 @@
-"""A model as LIBSVM holds it, and the way between that and our estimators.
+"""A model as LIBSVM holds it, and the way between that and our fitted models.
 
 LIBSVM lists the classes in any order, and a pair's score favours the one listed earlier.
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.estimators.classifier import Classifier
-from svm_core.estimators.one_vs_one import pairs_of
-from svm_core.estimators.svm import SupportVectorMachine
 from svm_core.formats.libsvm_data import columns_of, indices_of
+from svm_core.models import (
+    FittedClassifier,
+    FittedOneClass,
+    FittedRegressor,
+    FittedSVM,
+    OneClassSettings,
+    SVMSettings,
+)
+from svm_core.models.classifier import orientation
+from svm_core.models.feature_space import SupportVectors
+from svm_core.models.one_vs_one import pairs_of
+from svm_core.models.settings import ClassifierSettings
 
 _NONE: Any = np.empty(0)
 
 
+class FittedEstimator(Protocol):
+    @property
+    def model_(self) -> FittedSVM: ...
+
+
 @dataclass(frozen=True, eq=False)
 class LibsvmModel:
-    machine: type[SupportVectorMachine]
+    """The numbers of a LIBSVM model file. Make one with `LibsvmModel.of` or `read_model`.
+
+    Examples
+    --------
+    >>> from svm_core import SVC
+    >>> model = LibsvmModel.of(SVC(kernel="linear").fit([[0], [2]], [-1, 1]))
+    >>> model.label.tolist(), model.estimator().predict([[3]]).tolist()
+    ([-1, 1], [1])
+    """
+
+    svm_type: type[SVMSettings]
     kernel: dict[str, Any]
-    """The estimator's `kernel`, `degree`, `gamma` and `coef0`."""
+    """The settings' `kernel`, `degree`, `gamma` and `coef0`."""
     coef: Floats
     """[support vector, other class]"""
     vectors: Floats
@@ -38,72 +61,86 @@ class LibsvmModel:
     prob_density_marks: Floats = field(default_factory=_NONE.copy)
 
     @classmethod
-    def of(cls, model: SupportVectorMachine, first_index: int = 1) -> "LibsvmModel":
-        check_is_fitted(model)
-        if not isinstance(model.kernel, str):
+    def of(cls, model: FittedSVM | FittedEstimator, first_index: int = 1) -> "LibsvmModel":
+        """From a fitted estimator or plain model, whose first feature gets `first_index`."""
+        fitted = model if isinstance(model, FittedSVM) else model.model_
+        settings, support = fitted.settings, fitted.support
+        if not isinstance(settings.kernel, str):
             raise InputError("LIBSVM has no name for this kernel. Use kernel='precomputed'.")
-        kernel = {name: getattr(model, name) for name in ("kernel", "degree", "coef0")}
-        vectors = np.pad(model.support_vectors_, ((0, 0), (first_index, 0)))
-        if model.kernel == "precomputed":
-            vectors = (model.support_[:, None] + 1).astype(np.float64)
-        kernel["gamma"] = model.gamma_
-        plain = cls(type(model), kernel, model.dual_coef_.T, vectors, -model.intercept_)
-        return plain._with_classes_of(model) if isinstance(model, Classifier) else plain
+        kernel = {name: getattr(settings, name) for name in ("kernel", "degree", "coef0")}
+        vectors = np.pad(support.vectors, ((0, 0), (first_index, 0)))
+        if settings.kernel == "precomputed":
+            vectors = (support.indices[:, None] + 1).astype(np.float64)
+        kernel["gamma"] = support.gamma
+        plain = cls(type(settings), kernel, fitted.dual_coef.T, vectors, -fitted.intercept)
+        return plain._with_classes_of(fitted) if isinstance(fitted, FittedClassifier) else plain
 
-    def _with_classes_of(self, model: Classifier) -> Self:
-        classes, sign = model.classes_, -model.orientation
+    def _with_classes_of(self, model: FittedClassifier) -> Self:
+        classes, sign = model.classes, -orientation(len(model.classes))
         if classes.dtype.kind not in "biuf" or (np.abs(classes.astype(float)) >= 2**31).any():
             raise InputError("LIBSVM's classes are whole numbers. Save named classes as a bundle.")
-        slope, shift = np.empty((2, 0)) if model.sigmoids_ is None else model.sigmoids_.T
+        slope, shift = np.empty((2, 0)) if model.sigmoids is None else model.sigmoids.T
         return replace(
             self,
             coef=sign * self.coef,
             rho=sign * self.rho,
             label=classes.astype(np.int64),
-            nr_sv=model.n_support_.astype(np.int64),
+            nr_sv=model.support_counts.astype(np.int64),
             probA=-slope,
             probB=shift,
-        ).reordered(model.precedence_)
+        ).reordered(model.precedence)
 
     def estimator(self, indices: range | None = None) -> Any:
-        """The fitted estimator, for rows whose columns are these indices."""
-        model = self.machine(**self.kernel)
-        if isinstance(model, Classifier):
+        """`fitted`, as a scikit-learn estimator."""
+        from svm_core.estimators.conversion import fitted_estimator  # noqa: PLC0415 (scikit-learn)
+
+        return fitted_estimator(self.fitted(indices))
+
+    def fitted(self, indices: range | None = None) -> FittedSVM:
+        """The plain model, for rows whose columns are these indices."""
+        settings = self.svm_type.pick(self.kernel | {"probability": len(self.probA) > 0})
+        if isinstance(settings, ClassifierSettings):
             ascending = np.argsort(self.label)
-            self.reordered(ascending)._fill_classifier(model, indices, np.argsort(ascending))
-        else:
-            self._fill(model, indices, 1.0)
-            model.n_support_ = np.array([len(self.coef)], dtype=np.int32)
-        return model
+            return self.reordered(ascending)._classifier(settings, indices, np.argsort(ascending))
+        kind = FittedOneClass if isinstance(settings, OneClassSettings) else FittedRegressor
+        return kind(settings, self._support(settings, indices), self.coef.T, -self.rho)
 
-    def _fill_classifier(self, model: Classifier, indices: range | None, precedence: Ints) -> None:
-        model.classes_, model.precedence_ = self.label, precedence
-        model.n_support_ = self.nr_sv.astype(np.int32)
-        model.probability = len(self.probA) > 0
-        model.sigmoids_ = np.column_stack((-self.probA, self.probB)) if model.probability else None
-        self._fill(model, indices, -model.orientation)
+    def _classifier(
+        self, settings: ClassifierSettings, indices: range | None, precedence: Ints
+    ) -> FittedClassifier:
+        sign = -orientation(len(self.label))
+        return FittedClassifier(
+            settings,
+            self._support(settings, indices),
+            dual_coef=sign * self.coef.T,
+            biases=-sign * self.rho,
+            classes=self.label,
+            support_counts=self.nr_sv,
+            precedence=precedence,
+            sigmoids=np.column_stack((-self.probA, self.probB)) if settings.probability else None,
+        )
 
-    def _fill(self, model: SupportVectorMachine, indices: range | None, sign: float) -> None:
-        support = np.arange(len(self.coef))
-        if model.kernel == "precomputed":
-            support = self.vectors[:, 0].astype(np.int64) - 1
-            width = max(int(support.max(initial=0)) + 1, indices.stop - 1 if indices else 0)
-            model.adopt_support(np.empty((0, width)), support)
-        else:
-            vectors = columns_of(self.vectors, indices or indices_of(self.vectors))
-            model.adopt_support(vectors, support)
-        model.adopt(sign * self.coef.T, -sign * self.rho)
+    def _support(self, settings: SVMSettings, indices: range | None) -> SupportVectors:
+        """A file has no origin but 0."""
+        gamma = float(settings.gamma)
+        if settings.kernel == "precomputed":
+            rows = self.vectors[:, 0].astype(np.int64) - 1
+            width = max(int(rows.max(initial=0)) + 1, indices.stop - 1 if indices else 0)
+            return SupportVectors(rows, np.empty((0, 0)), None, gamma, np.zeros(1), width)
+        vectors = columns_of(self.vectors, indices or indices_of(self.vectors))
+        (count, width), kernel = vectors.shape, settings.make_kernel(gamma)
+        return SupportVectors(np.arange(count), vectors, kernel, gamma, np.zeros(width), width)
 
     def reordered(self, order: Ints) -> Self:
         """The same model with the labels `label[order]`."""
         count = len(order)
         own = np.repeat(np.arange(count), self.nr_sv)
         rows = np.argsort(np.argsort(order)[own], kind="stable")
-        # In between, give each vector a column for every class, and make its pull positive.
-        pulls = np.zeros((len(own), count))
-        pulls[own[:, None] != np.arange(count)] = (self.coef * _signs(own, count)).ravel()
+        # In between, give each vector a column for every class, and drop the signs.
+        alphas = np.zeros((len(own), count))
+        alphas[own[:, None] != np.arange(count)] = (self.coef * _signs(own, count)).ravel()
         own = np.argsort(order)[own[rows]]
-        kept = pulls[np.ix_(rows, order)][own[:, None] != np.arange(count)]
+        kept = alphas[np.ix_(rows, order)][own[:, None] != np.arange(count)]
         return replace(
             self,
             coef=kept.reshape(self.coef.shape) * _signs(own, count),

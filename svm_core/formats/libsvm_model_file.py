@@ -9,8 +9,6 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.estimators.checks import KERNEL_NAMES, check_parameters
-from svm_core.estimators.classifier import Classifier
 from svm_core.formats.libsvm_data import (
     MAX_MODEL_CLASSES,
     NUMBER,
@@ -23,14 +21,16 @@ from svm_core.formats.libsvm_data import (
     require_room,
 )
 from svm_core.formats.libsvm_model import LibsvmModel
-from svm_core.formats.libsvm_options import FLAGS, KERNEL_FLAGS, MACHINES
+from svm_core.formats.libsvm_options import FLAGS, KERNEL_FLAGS, SVM_TYPES
 from svm_core.formats.source import Source, decode, excerpt, read_bytes
+from svm_core.models.parameters import KERNEL_NAMES, check_parameters
+from svm_core.models.settings import ClassifierSettings
 
 MAX_MODEL_BYTES = 400 * 2**20
 """More than data may take: a model spells its vectors out in full."""
 
-_SVM_TYPES = ("c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr")
-_KERNEL_TYPES = ("linear", "polynomial", "rbf", "sigmoid", "precomputed")
+_TYPE_NAMES = ("c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr")
+_KERNEL_TYPE_NAMES = ("linear", "polynomial", "rbf", "sigmoid", "precomputed")
 _LISTS = ("rho", "label", "probA", "probB", "prob_density_marks", "nr_sv")
 _KEYWORDS = ("svm_type", "kernel_type", "degree", "gamma", "coef0", "nr_class", "total_sv", *_LISTS)
 
@@ -41,10 +41,25 @@ def _kernel_keywords(kernel: str) -> list[str]:
 
 
 def model_text(model: LibsvmModel) -> str:
+    """The model file that svm-predict reads.
+
+    Parameters
+    ----------
+    model : LibsvmModel
+        From `LibsvmModel.of` or `read_model`.
+
+    Examples
+    --------
+    >>> from svm_core import SVC
+    >>> from svm_core.formats.libsvm_model import LibsvmModel
+    >>> model = SVC(kernel="linear").fit([[0], [2]], [-1, 1])
+    >>> model_text(LibsvmModel.of(model)).splitlines()[:2]
+    ['svm_type c_svc', 'kernel_type linear']
+    """
     kernel = model.kernel["kernel"]
     header = {
-        "svm_type": _SVM_TYPES[MACHINES.index(model.machine)],
-        "kernel_type": _KERNEL_TYPES[KERNEL_NAMES.index(kernel)],
+        "svm_type": _TYPE_NAMES[SVM_TYPES.index(model.svm_type)],
+        "kernel_type": _KERNEL_TYPE_NAMES[KERNEL_NAMES.index(kernel)],
         **{name: exactly(model.kernel[name]) for name in _kernel_keywords(kernel)},
         "nr_class": model.coef.shape[1] + 1,
         "total_sv": len(model.coef),
@@ -103,10 +118,24 @@ class _Header:
 
 
 def read_model(source: Source, require_shape: ShapeCheck = require_room) -> LibsvmModel:
+    r"""Read a model file of svm-train's.
+
+    Parameters
+    ----------
+    source : path, bytes or open file
+    require_shape : function, optional
+        Given the support vectors' number and largest index, it raises if they are too many.
+
+    Examples
+    --------
+    >>> header = "svm_type epsilon_svr\nkernel_type linear\nnr_class 2\ntotal_sv 1\nrho -1\n"
+    >>> read_model(f"{header}SV\n0.5 1:4\n".encode()).estimator().predict([[3]])
+    array([7.])
+    """
     lines = content_lines(decode(read_bytes(source, MAX_MODEL_BYTES)).text)
     header = _Header(takewhile(lambda line: line.text != "SV", lines))
-    machine = MACHINES[header.choice("svm_type", _SVM_TYPES)]
-    is_classifier = issubclass(machine, Classifier)
+    svm_type = SVM_TYPES[header.choice("svm_type", _TYPE_NAMES)]
+    is_classifier = issubclass(svm_type, ClassifierSettings)
     limits = (1, MAX_MODEL_CLASSES) if is_classifier else (2, 2)
     classes = int(header.integers("nr_class", 1, *limits)[0])
     kernel, total = _kernel(header), int(header.integers("total_sv", 1)[0])
@@ -138,16 +167,16 @@ def read_model(source: Source, require_shape: ShapeCheck = require_room) -> Libs
     if is_classifier:
         lists |= _class_lists(header, classes, total)
         lists["probB"] = header.numbers("probB", len(lists["probA"]))
-    return LibsvmModel(machine, kernel, coef, vectors, **lists)
+    return LibsvmModel(svm_type, kernel, coef, vectors, **lists)
 
 
 def _kernel(header: _Header) -> dict[str, Any]:
-    name = KERNEL_NAMES[header.choice("kernel_type", _KERNEL_TYPES)]
+    name = KERNEL_NAMES[header.choice("kernel_type", _KERNEL_TYPE_NAMES)]
     kernel: dict[str, Any] = {"kernel": name, "degree": 3, "gamma": 0.0, "coef0": 0.0}
     for keyword in _kernel_keywords(name):
         read = header.integers if keyword == "degree" else header.numbers
         kernel[keyword] = read(keyword, 1).item()
-    check_parameters(MACHINES[0](**kernel))
+    check_parameters(kernel)
     return kernel
 
 

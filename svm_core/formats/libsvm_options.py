@@ -1,4 +1,4 @@
-"""svm-train's options, and the estimator that they describe."""
+"""svm-train's options, and the settings that they describe."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,21 +6,31 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from svm_core.errors import InputError
-from svm_core.estimators.checks import KERNEL_NAMES
-from svm_core.estimators.one_class import OneClassSVM
-from svm_core.estimators.svc import SVC, NuSVC
-from svm_core.estimators.svm import SupportVectorMachine
-from svm_core.estimators.svr import SVR, NuSVR
 from svm_core.formats.libsvm_data import NUMBER, exactly
 from svm_core.formats.source import excerpt
+from svm_core.models import (
+    NuSVCSettings,
+    NuSVRSettings,
+    OneClassSettings,
+    SVCSettings,
+    SVMSettings,
+    SVRSettings,
+)
+from svm_core.models.parameters import KERNEL_NAMES
 
-MACHINES: tuple[type[SupportVectorMachine], ...] = (SVC, NuSVC, OneClassSVM, SVR, NuSVR)
+SVM_TYPES: tuple[type[SVMSettings], ...] = (
+    SVCSettings,
+    NuSVCSettings,
+    OneClassSettings,
+    SVRSettings,
+    NuSVRSettings,
+)
 """By the value of -s. `KERNEL_NAMES` goes by the value of -t."""
 
 
 class Flag(NamedTuple):
     parameter: str
-    """The estimator's, if it has one for this."""
+    """The name in the settings, if they have one for this."""
     default: float
     is_allowed: Callable[[float], bool]
     allowed: str
@@ -57,14 +67,14 @@ class Options:
         return self.given.get(flag, FLAGS[flag].default)
 
     @property
-    def machine(self) -> type[SupportVectorMachine]:
-        return MACHINES[int(self["-s"])]
+    def svm_type(self) -> type[SVMSettings]:
+        return SVM_TYPES[int(self["-s"])]
 
     @property
     def kernel(self) -> str:
         return KERNEL_NAMES[int(self["-t"])]
 
-    def estimator(self, largest_index: int, labels: Sequence[int] = ()) -> SupportVectorMachine:
+    def settings(self, largest_index: int, labels: Sequence[int] = ()) -> SVMSettings:
         """γ defaults to 1 / `largest_index`. Weights go only to the `labels` that occur."""
         values: dict[str, Any] = {
             flag.parameter: _TYPES.get(flag.parameter, float)(self[name])
@@ -74,8 +84,7 @@ class Options:
         if self.weights:
             values["class_weight"] = {label: self.weights.get(label, 1.0) for label in labels}
         values["random_state"] = 0  # svm-train's folds are the same on every run, too.
-        known = self.machine().get_params()
-        return self.machine(**{name: values[name] for name in values.keys() & known})
+        return self.svm_type.pick(values)
 
 
 def parse_options(words: Sequence[str]) -> Options:
@@ -102,7 +111,7 @@ def parse_options(words: Sequence[str]) -> Options:
                 flag=excerpt(word),
                 known=" ".join(FLAGS) + "i",
             )
-    if options.weights and options.machine is not SVC:
+    if options.weights and options.svm_type is not SVCSettings:
         raise InputError("Class weights (-wi) work only with -s 0. The other types ignore them.")
     if late := [word for word in rest if word.startswith("-")]:
         raise InputError(
@@ -130,10 +139,10 @@ def _value(word: str, flag: Flag, rest: list[str]) -> float:
     )
 
 
-def options_of(estimator: SupportVectorMachine) -> list[str]:
+def options_of(settings: SVMSettings) -> list[str]:
     """The flags that make svm-train fit this model. Its γ must be a number."""
-    params, kernel = estimator.get_params(), str(estimator.kernel)
-    words = ["-s", str(MACHINES.index(type(estimator))), "-t", str(KERNEL_NAMES.index(kernel))]
+    params, kernel = vars(settings), str(settings.kernel)
+    words = ["-s", str(SVM_TYPES.index(type(settings))), "-t", str(KERNEL_NAMES.index(kernel))]
     for name in ("-c", "-n", "-p", *KERNEL_FLAGS.get(kernel, ()), "-e"):
         if FLAGS[name].parameter in params:
             words += [name, exactly(params[FLAGS[name].parameter])]

@@ -5,8 +5,6 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-import chardet
-
 from svm_core.errors import InputError
 
 Source = str | PathLike[str] | bytes | BinaryIO
@@ -59,6 +57,10 @@ def decode(content: bytes, encoding: str | None = None, among: Sequence[str] = E
 
 
 def _likeliest(content: bytes, among: Sequence[str]) -> str:
+    if content.isascii() and b"\0" not in content:  # UTF-16 would have zero bytes.
+        return "utf-8"
+    import chardet  # noqa: PLC0415 (a model file is read without it)
+
     found = chardet.detect(
         content,
         include_encodings=["ascii", *among],

@@ -6,29 +6,34 @@ from dataclasses import replace
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.estimators.svm import Part, SupportVectorMachine
 from svm_core.formulations import Formulation
 from svm_core.jit import compiled_brief
+from svm_core.models import SVMSettings
+from svm_core.models.training_set import Subproblem
 from svm_core.search.folds import Fold
 from svm_core.simd import dot
 from svm_core.solver.gram import Gram
 from svm_core.solver.problem import State
 from svm_core.solver.solve import Guess
 from svm_core.solver.step import snap
-from svm_core.training import Effort, Trained, train
+from svm_core.training import SolverOptions, TrainedFunction, train
 
 
 def solve_column(
-    model: SupportVectorMachine,
+    settings: SVMSettings,
     gram: Gram,
-    parts: Sequence[Part],
+    subproblems: Sequence[Subproblem],
     folds: Sequence[Fold],
     ascending_C: Floats,
-    effort: Effort,
+    options: SolverOptions,
 ) -> Iterator[tuple[Floats, bool]]:
-    """For each C: each fold's held-out score, and whether all converged. The model's C is 1."""
+    """For each C: each fold's held-out score, and whether all converged. `settings.C` is 1."""
     paths = [
-        [_path(model, gram, part, fold, ascending_C, effort) for part in parts] for fold in folds
+        [
+            _path(settings, gram, subproblem, fold, ascending_C, options)
+            for subproblem in subproblems
+        ]
+        for fold in folds
     ]
     for _ in ascending_C:
         scores, converged = np.empty(len(folds)), True
@@ -39,38 +44,43 @@ def solve_column(
 
 
 def _path(
-    model: SupportVectorMachine, gram: Gram, part: Part, fold: Fold, Cs: Floats, effort: Effort
+    settings: SVMSettings,
+    gram: Gram,
+    subproblem: Subproblem,
+    fold: Fold,
+    Cs: Floats,
+    options: SolverOptions,
 ) -> Iterator[tuple[Floats, bool]]:
-    """One part of one fold as C rises: f at the held-out rows, and whether it converged."""
-    weights, last_C, scores = fold.weights[part.rows], 0.0, np.empty(0)
-    last: Trained | None = None
+    """One subproblem of one fold as C rises: f at the held-out rows, and whether it converged."""
+    weights, last_C, scores = fold.weights[subproblem.rows], 0.0, np.empty(0)
+    last: TrainedFunction | None = None
     # Rows that cannot be kept for the next pair are best computed only as far as this pair needs.
-    is_apart = 3 * len(part.rows) <= len(gram) and not gram.can_keep_all_rows
+    is_apart = 3 * len(subproblem.rows) <= len(gram) and not gram.can_keep_all_rows
     for C in Cs:
         # With an indefinite kernel, a warm start would end at another optimum than `fit`.
         warm = last if last and last.solution.converged and not gram.is_indefinite else None
         if not (warm and _is_optimal_for_larger_C(warm)):
-            formulation = model.formulate(part.targets, C * weights)
+            formulation = settings.formulate(subproblem.targets, C * weights)
             guess = _guess(warm, formulation, C / last_C) if warm else None
             solve = _solve_apart if is_apart else _solve_within
-            (last, scores), last_C = solve(formulation, gram, part, fold, effort, guess), C
+            (last, scores), last_C = solve(formulation, gram, subproblem, fold, options, guess), C
         yield scores, bool(last and last.solution.converged)
 
 
 def _solve_within(
     formulation: Formulation,
     gram: Gram,
-    part: Part,
+    subproblem: Subproblem,
     fold: Fold,
-    effort: Effort,
+    options: SolverOptions,
     guess: Guess | None,
-) -> tuple[Trained, Floats]:
-    """On the kernel matrix of all rows, which every part shares."""
-    if len(part.rows) == len(gram):
-        trained = train(formulation, gram, effort, guess)
+) -> tuple[TrainedFunction, Floats]:
+    """On the kernel matrix of all rows, which every subproblem shares."""
+    if len(subproblem.rows) == len(gram):
+        trained = train(formulation, gram, options, guess)
         return trained, trained.scores()[fold.test]
-    problem = replace(formulation.problem, rows=part.rows[formulation.problem.rows])
-    trained = train(replace(formulation, problem=problem, count=len(gram)), gram, effort, guess)
+    problem = replace(formulation.problem, rows=subproblem.rows[formulation.problem.rows])
+    trained = train(replace(formulation, problem=problem, count=len(gram)), gram, options, guess)
     coef, b, _ = trained.function  # Rows of the other classes vote too, and have no errors.
     support = coef.nonzero()[0]
     return trained, gram.times(support, coef[support])[fold.test] + b
@@ -79,26 +89,26 @@ def _solve_within(
 def _solve_apart(
     formulation: Formulation,
     gram: Gram,
-    part: Part,
+    subproblem: Subproblem,
     fold: Fold,
-    effort: Effort,
+    options: SolverOptions,
     guess: Guess | None,
-) -> tuple[Trained, Floats]:
-    """On the part's own kernel matrix."""
-    own = gram.among(part.rows)
-    trained = train(formulation, own, effort, guess)
+) -> tuple[TrainedFunction, Floats]:
+    """On the subproblem's own kernel matrix."""
+    own = gram.among(subproblem.rows)
+    trained = train(formulation, own, options, guess)
     gram.inherit_memory(own)
     coef, b, _ = trained.function
     support = coef.nonzero()[0]
     return trained, gram.kernel.expand(gram.X[fold.test], own.X[support], coef[support]) + b
 
 
-def _is_optimal_for_larger_C(trained: Trained) -> bool:
+def _is_optimal_for_larger_C(trained: TrainedFunction) -> bool:
     """If no α is held back by C, the same α's go on satisfying KKT. ν-SVR's sums grow with C."""
     return not (trained.formulation.finds_level or _is_any_at_C(trained.solution.state))
 
 
-def _guess(last: Trained, formulation: Formulation, growth: float) -> Guess:
+def _guess(last: TrainedFunction, formulation: Formulation, growth: float) -> Guess:
     problem, solution = formulation.problem, last.solution
     bounds = problem.target, problem.lower, problem.upper
     return Guess(

@@ -1,6 +1,6 @@
 """The folds that every cell shares, and how a fold is scored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
@@ -8,32 +8,31 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.model_selection import check_cv
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
-from svm_core.estimators.classifier import Classifier
-from svm_core.estimators.one_vs_one import one_vs_rest, winners
-from svm_core.estimators.svm import Posed, SupportVectorMachine
+from svm_core.models.one_vs_one import elect
+from svm_core.models.settings import ClassifierSettings
+from svm_core.models.training_set import TrainingSet
 from svm_core.roc import roc
+from svm_core.splits import k_fold
 
-# From the model, the held-out rows' class positions or targets, and their scores [row, part].
-Scorer = Callable[[Any, NDArray[Any], Floats], float]
-
-
-def _is_right(model: Classifier, codes: Ints, scores: Floats) -> NDArray[Any]:
-    count = len(model.classes_)
-    if model.break_ties and count > 2:
-        return np.asarray(one_vs_rest(scores, count).argmax(axis=1) == codes)
-    return np.asarray(winners(scores, np.arange(count)) == codes)
+# From the training set, the held-out rows' class positions or targets, and their scores
+# [row, subproblem].
+Scorer = Callable[[TrainingSet, NDArray[Any], Floats], float]
 
 
-def _accuracy(model: Classifier, codes: Ints, scores: Floats) -> float:
-    return int(np.count_nonzero(_is_right(model, codes, scores))) / len(codes)
+def _is_right(data: TrainingSet, codes: Ints, scores: Floats) -> NDArray[Any]:
+    break_ties = isinstance(data.settings, ClassifierSettings) and data.settings.break_ties
+    return np.asarray(elect(scores, np.arange(len(data.classes)), break_ties) == codes)
 
 
-def _balanced_accuracy(model: Classifier, codes: Ints, scores: Floats) -> float:
-    return float(np.mean(np.bincount(codes, _is_right(model, codes, scores)) / np.bincount(codes)))
+def _accuracy(data: TrainingSet, codes: Ints, scores: Floats) -> float:
+    return int(np.count_nonzero(_is_right(data, codes, scores))) / len(codes)
+
+
+def _balanced_accuracy(data: TrainingSet, codes: Ints, scores: Floats) -> float:
+    return float(np.mean(np.bincount(codes, _is_right(data, codes, scores)) / np.bincount(codes)))
 
 
 CLASSIFIER_SCORERS: dict[str, Scorer] = {
@@ -54,32 +53,39 @@ class Fold:
     score: Callable[[Floats], float]
 
 
-def make_folds(
-    model: SupportVectorMachine, posed: Posed, cv: Any, scoring: str | None
-) -> list[Fold]:
-    scorer, y = _scorer(model, scoring), posed.y
-    labels = model.classes_[y] if isinstance(model, Classifier) else y
-    if isinstance(model, Classifier) and isinstance(cv, Integral):
-        _require_rows(model.classes_, y, int(cv))
-    folds = []
-    for split in check_cv(cv, y, classifier=isinstance(model, Classifier)).split(posed.X, labels):
+def make_folds(data: TrainingSet, cv: Any, scoring: str | None) -> list[Fold]:
+    scorer, y, folds = _scorer(len(data.classes), scoring), data.y, []
+    for split in _splits(data, 5 if cv is None else cv):
         train, test = (np.arange(len(y))[rows] for rows in split)
         if len(train) == 0 or len(test) == 0:
             raise InputError("A fold has no training rows, or no test rows.")
         weights = np.bincount(train, minlength=len(y)).astype(np.float64)
-        if isinstance(model, Classifier):
+        if isinstance(data.settings, ClassifierSettings):
             for rows in (train,) if scorer is _accuracy else (train, test):
-                _require_all(model.classes_, y[rows])
-            weights *= model.weigh_classes(y, weights)[y]
-        folds.append(Fold(weights, test, partial(scorer, model, y[test])))
+                _require_all(data.classes, y[rows])
+            weights *= data.settings.weigh_classes(data.classes, y, weights)[y]
+        folds.append(Fold(weights, test, partial(scorer, data, y[test])))
     if not folds:
         raise InputError("cv gave no folds.")
     return folds
 
 
-def _scorer(model: SupportVectorMachine, name: str | None) -> Scorer:
-    scorers = dict(CLASSIFIER_SCORERS if isinstance(model, Classifier) else REGRESSOR_SCORERS)
-    if isinstance(model, Classifier) and len(model.classes_) > 2:
+def _splits(data: TrainingSet, cv: Any) -> Iterable[Any]:
+    """`cv` means what it does in scikit-learn."""
+    has_classes = len(data.classes) > 0
+    if isinstance(cv, Integral):
+        if has_classes:
+            _require_rows(data.classes, data.y, int(cv))
+        return k_fold(data.y, int(cv), stratify=has_classes)
+    if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
+        raise ValueError(f"cv must be a number, a splitter or (train, test) pairs, not {cv!r}.")
+    labels = data.classes[data.y] if has_classes else data.y
+    return cv.split(data.X, labels) if hasattr(cv, "split") else cv  # type: ignore[no-any-return]
+
+
+def _scorer(classes: int, name: str | None) -> Scorer:
+    scorers = dict(CLASSIFIER_SCORERS if classes else REGRESSOR_SCORERS)
+    if classes > 2:
         del scorers["roc_auc"]
     if name is not None and name not in scorers:
         raise InputError(

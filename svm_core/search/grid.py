@@ -2,25 +2,23 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cache
 from queue import SimpleQueue
 from threading import Event
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
-from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import ThreadpoolController
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError, checkpoint_for
-from svm_core.estimators.svm import SupportVectorMachine
+from svm_core.models import SVMSettings
+from svm_core.models.training_set import Estimator, prepare
 from svm_core.search.column import solve_column
 from svm_core.search.folds import make_folds
 from svm_core.solver.gram import Gram
+from svm_core.threads import one_blas_thread, run_all, thread_count
 
 MEMORY_MB = 560
 """For kernel values, over all jobs. Two jobs can each hold the whole matrix of 5,000 rows."""
@@ -40,7 +38,7 @@ class Cell(NamedTuple):
         return float(2.0**self.log2_gamma)
 
     @property
-    def merit(self) -> tuple[float, float, float]:
+    def sort_key(self) -> tuple[float, float, float]:
         """Ties go to the simpler model: the smaller γ, then the smaller C."""
         return float(f"{self.score:.12g}"), -self.log2_gamma, -self.log2_C
 
@@ -65,11 +63,11 @@ class Grid:
 
     @property
     def best(self) -> Cell:
-        return max(self.cells(), key=lambda cell: cell.merit)
+        return max(self.cells(), key=lambda cell: cell.sort_key)
 
 
 def grid_search(
-    estimator: SupportVectorMachine,
+    estimator: SVMSettings | Estimator,
     X: ArrayLike,
     y: ArrayLike,
     log2_C: ArrayLike,
@@ -84,46 +82,71 @@ def grid_search(
 ) -> Grid:
     """Score the estimator at every C = 2^log2_C and γ = 2^log2_gamma, on the same folds.
 
-    The default `scoring` is accuracy, or for regression minus the mean squared error.
-    `progress` gets the grid after each cell, from the thread that finished it. `cancel` is asked
-    many times a second, and if it says yes the search raises `Cancelled`.
+    Parameters
+    ----------
+    estimator : an SVM estimator, or settings from `svm_core.models`
+        It must have a C. It is not changed.
+    X, y : arrays
+        As for `fit`.
+    log2_C, log2_gamma : lists of exponents
+    cv : int, scikit-learn splitter, or list of (train, test) rows
+        A number gives scikit-learn's folds, which are stratified for a classifier.
+    scoring : str, optional
+        "accuracy" (the default), "balanced_accuracy" or "roc_auc". For regression,
+        "neg_mean_squared_error".
+    n_jobs : int
+        Threads, or −1 for one a core.
+    progress : function
+        Gets the grid after each cell, from the thread that finished it.
+    cancel : function
+        Asked many times a second. If it says yes, the search raises `Cancelled`.
+    memory_mb : float
+        Megabytes for kernel values, over all jobs.
+
+    Examples
+    --------
+    >>> from svm_core import SVC, grid_search
+    >>> X, y = [[0], [1], [2], [6], [7], [8]], [0, 0, 0, 1, 1, 1]
+    >>> grid = grid_search(SVC(), X, y, log2_C=[0, 2], log2_gamma=[-3, -1], cv=3)
+    >>> grid.scores.shape, grid.best
+    ((2, 2), Cell(log2_C=0.0, log2_gamma=-3.0, score=1.0))
     """
     if not 0 < memory_mb < np.inf:
         raise InputError("memory_mb must be a finite number above 0.")
-    if "C" not in estimator.get_params():
+    if not hasattr(estimator, "C"):
         raise InputError("{model} has no C to search.", model=type(estimator).__name__)
-    model = clone(estimator).set_params(C=1.0)  # Each cell's C goes into the rows' weights.
-    posed = model.pose(X, y)
-    folds = make_folds(model, posed, cv, scoring)
+    data = prepare(estimator, X, y, C=1.0)  # Each cell's C goes into the rows' weights.
+    settings, space, folds = data.settings, data.space, make_folds(data, cv, scoring)
     Cs, gammas = _exponents("log2_C", log2_C), _exponents("log2_gamma", log2_gamma)
     grid = Grid.empty(Cs, gammas)
     by_fold = np.full((*grid.scores.shape, len(folds)), np.nan)
     converged = np.ones(by_fold.shape, dtype=bool)
-    jobs = min(effective_n_jobs(n_jobs), len(gammas) * len(folds))
-    ascending, points = np.argsort(Cs), posed.space.points
+    jobs = min(thread_count(n_jobs), len(gammas) * len(folds))
+    ascending, points = np.argsort(Cs), space.points
     idle: SimpleQueue[Gram] = SimpleQueue()  # Each job's memory passes from task to task.
     for _ in range(jobs):
-        idle.put(Gram(posed.space.kernel, points, memory_mb / jobs))
+        idle.put(Gram(space.kernel, points, memory_mb / jobs))
 
     has_ended = Event()  # After an error or Ctrl-C, the other threads must stop too.
-    effort = model.effort(checkpoint_for(lambda: has_ended.is_set() or cancel()))
+    options = settings.solver_options(checkpoint_for(lambda: has_ended.is_set() or cancel()))
 
-    def run_task(j: int, part: slice) -> None:
-        gram = idle.get().successor(model.kernel_with(posed.space, 2.0 ** gammas[j]), points)
-        column = solve_column(model, gram, posed.parts, folds[part], 2.0 ** Cs[ascending], effort)
+    def run_task(task: tuple[int, slice]) -> None:
+        j, share = task
+        kernel = space.kernel if space.is_precomputed else settings.make_kernel(2.0 ** gammas[j])
+        gram, path = idle.get().successor(kernel, points), 2.0 ** Cs[ascending]
+        column = solve_column(settings, gram, data.subproblems, folds[share], path, options)
         try:
             for i, result in zip(ascending, column, strict=True):
-                by_fold[i, j, part], converged[i, j, part] = result
+                by_fold[i, j, share], converged[i, j, share] = result
                 if not np.isnan(score := by_fold[i, j].mean()):
                     grid.scores[i, j] = score
                     progress(grid)
         finally:
             idle.put(gram)
 
-    with _blas().limit(limits=1):  # The jobs are the parallelism.
-        tasks = (delayed(run_task)(*task) for task in _tasks(gammas, len(folds), jobs))
+    with one_blas_thread() if jobs > 1 else nullcontext():
         try:
-            Parallel(jobs, require="sharedmem")(tasks)
+            run_all(run_task, _tasks(gammas, len(folds), jobs), jobs)
         finally:
             has_ended.set()
     _warn_about(unfinished=int((~converged.all(axis=2)).sum()))
@@ -135,9 +158,18 @@ def _warn_about(unfinished: int) -> None:
         warnings.warn(
             f"The solver did not converge in {unfinished} cells. "
             "Standardise the features, lower C, or raise max_iter.",
-            ConvergenceWarning,
+            _convergence_warning(),
             stacklevel=3,
         )
+
+
+def _convergence_warning() -> type[Warning]:
+    """scikit-learn's, which its users filter by, or else the class that it derives from."""
+    try:
+        from sklearn.exceptions import ConvergenceWarning  # noqa: PLC0415 (optional)
+    except ImportError:
+        return UserWarning
+    return ConvergenceWarning  # type: ignore[no-any-return]
 
 
 def _tasks(gammas: Floats, folds: int, jobs: int) -> Iterator[tuple[int, slice]]:
@@ -146,8 +178,8 @@ def _tasks(gammas: Floats, folds: int, jobs: int) -> Iterator[tuple[int, slice]]
     Large γ is the slowest and goes first. The last columns are shared out by folds.
     """
     for remaining, j in zip(range(len(gammas), 0, -1), np.argsort(-gammas), strict=True):
-        parts = min(jobs, folds) if remaining <= jobs else 1
-        yield from ((int(j), slice(first, None, parts)) for first in range(parts))
+        shares = min(jobs, folds) if remaining <= jobs else 1
+        yield from ((int(j), slice(first, None, shares)) for first in range(shares))
 
 
 def _exponents(name: str, values: ArrayLike) -> Floats:
@@ -155,9 +187,3 @@ def _exponents(name: str, values: ArrayLike) -> Floats:
     if exponents.ndim != 1 or exponents.size == 0 or not (np.abs(exponents) <= 200).all():
         raise InputError("{name} must be a list of exponents from −200 to 200.", name=name)
     return exponents
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    """Finding the libraries takes longer than a small search."""
-    return ThreadpoolController()

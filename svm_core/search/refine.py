@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svm_core.errors import InputError
-from svm_core.estimators.svm import SupportVectorMachine
+from svm_core.models import SVMSettings
+from svm_core.models.training_set import Estimator
 from svm_core.search.grid import Cell, Grid, grid_search
 
 # The ranges of Hsu, Chang and Lin's "A Practical Guide to Support Vector Classification".
@@ -28,11 +29,11 @@ def finished_count(grids: Sequence[Grid]) -> int:
 
 
 def best_of(grids: Sequence[Grid]) -> Cell:
-    return max((cell for grid in grids for cell in grid.cells()), key=lambda cell: cell.merit)
+    return max((cell for grid in grids for cell in grid.cells()), key=lambda cell: cell.sort_key)
 
 
 def refined_search(
-    estimator: SupportVectorMachine,
+    estimator: SVMSettings | Estimator,
     X: ArrayLike,
     y: ArrayLike,
     rounds: int = 2,

@@ -29,7 +29,7 @@ class Guess(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Solution:
+class DualSolution:
     state: State
     steps: int
     violation: float
@@ -52,7 +52,7 @@ def solve(
     shrinking: bool = True,
     guess: Guess | None = None,
     checkpoint: Callable[[], None] = lambda: None,
-) -> Solution:
+) -> DualSolution:
     """Minimise in at most `max_steps` steps (−1: a generous limit).
 
     `checkpoint` is called once a round, and may raise to abandon the work.
@@ -67,7 +67,7 @@ def solve(
             gram.whole, problem.rows, problem.target, state, tol, style.newton_cost, max_steps
         )
         if gap < tol:
-            return Solution(state, steps, gap, 1.0, converged=True, is_single=False)
+            return DualSolution(state, steps, gap, 1.0, converged=True, is_single=False)
     return _solve_with_care(problem, gram, tol, max_steps, shrinking, guess, checkpoint)
 
 
@@ -79,7 +79,7 @@ def _solve_with_care(
     shrinking: bool,
     guess: Guess | None,
     checkpoint: Callable[[], None],
-) -> Solution:
+) -> DualSolution:
     norms = gram.norms[problem.rows]
     ladder = Ladder(problem, norms, max(tol, 1e-5) / 4)
     # Rounding may use up a quarter of tol. Double precision, of relative error ε, uses less.
@@ -113,7 +113,7 @@ def _solve_with_care(
         raise not_separable()
     gap = certain_violation(state, norms)
     share = ladder.share if pressed else 1.0
-    return Solution(state, descent.steps, gap, share, gap < tol and not pressed, gram.is_single)
+    return DualSolution(state, descent.steps, gap, share, gap < tol and not pressed, gram.is_single)
 
 
 def _first_state(problem: DualProblem, gram: Gram, guess: Guess | None) -> State:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,17 @@ from svm_core.arrays import Floats
 from svm_core.errors import Checkpoint, InputError, Remark
 from svm_core.formats.bundle import Bundle
 from svm_core.formats.source import excerpt, listed
-from svm_core.formats.tables.cells import NUMBER
-from svm_core.formats.tables.columns import Reading, decimal_of, read_columns
+from svm_core.formats.tables.columns import read_columns
+from svm_core.formats.tables.csv_writer import csv_bytes
 from svm_core.formats.tables.header import Expected
 from svm_core.formats.tables.limits import MAX_CELLS
 from svm_core.formats.tables.options import ReadOptions
 from svm_core.formats.tables.reader import OnOpen, TypedTable, load_typed
+from svm_core.formats.tables.schema import NUMBER, Reading, decimal_of
 from svm_core.formats.tables.spellings import positions_in
-from svm_core.formats.tables.writer import csv_bytes, with_numbers, xlsx_bytes
-from svm_core.preparation import encode, remarks_on_encoding
+from svm_core.formats.tables.writer import with_numbers, xlsx_bytes
+from svm_core.models import FittedClassifier
+from svm_core.tabular.encoding import encode, remarks_on_encoding
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,8 +217,9 @@ def _truth(bundle: Bundle, table: TypedTable, name: str | None) -> tuple[pd.Seri
 
 
 def _probabilities(bundle: Bundle, raw: Floats) -> dict[str, Floats]:
-    table = bundle.estimator.predict_proba(bundle.scaling.apply(raw))
-    names = (bundle.class_names[label] for label in bundle.estimator.classes_.tolist())
+    classifier = cast(FittedClassifier, bundle.fitted)
+    table = classifier.predict_proba(bundle.scaling.apply(raw))
+    names = (bundle.class_names[label] for label in classifier.classes.tolist())
     return {f"P({name})": column for name, column in zip(names, table.T, strict=True)}
 
 

@@ -11,24 +11,24 @@ from pandas.api.types import is_numeric_dtype
 
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError, Remark
-from svm_core.estimators.probability import deal_folds
 from svm_core.formats.bundle import Bundle, TrainingTable
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.source import excerpt, listed
-from svm_core.formats.tables.cells import BOOLEAN, NUMBER, TEXT
 from svm_core.formats.tables.limits import MAX_CLASSES
 from svm_core.formats.tables.reader import Table
+from svm_core.formats.tables.schema import BOOLEAN, NUMBER, TEXT, Feature
 from svm_core.formats.tables.spellings import categories_of, has_variants, positions_in
 from svm_core.formats.tables.writer import with_numbers
-from svm_core.preparation import (
-    Feature,
-    Scaling,
+from svm_core.scaling import Scaling
+from svm_core.splits import Splits, deal_folds, splits_of
+from svm_core.tabular.choice import Choice
+from svm_core.tabular.encoding import (
     encode,
+    learn_feature,
     remarks_on_encoding,
     remarks_on_spellings,
     within_limits,
 )
-from svm_core.tabular.choice import Choice
 from svm_core.tabular.roles import telling_features
 
 FOLDS = 5
@@ -129,12 +129,11 @@ class Problem:
         return np.setdiff1d(np.arange(len(self.truth)), self.test)
 
     @cached_property
-    def folds(self) -> list[tuple[Ints, Ints]]:
+    def folds(self) -> Splits:
         """Positions among the training rows. A class's only row is never held out."""
         dealt = deal_folds(self._strata[self.train], np.random.RandomState(self.choice.seed), FOLDS)
         dealt[self._class_sizes[self.train] == 1] = -1
-        used = np.unique(dealt[dealt >= 0])
-        return [(np.flatnonzero(dealt != k), np.flatnonzero(dealt == k)) for k in used]
+        return splits_of(dealt)
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:
@@ -142,7 +141,7 @@ class Problem:
             raise InputError("No column is left to learn from. Choose at least one feature.")
         training = self.table.frame.iloc[self.labelled[self.train]]
         features = [
-            Feature.learn(training[name], self.table.readings[name], self.choice.spellings)
+            learn_feature(training[name], self.table.readings[name], self.choice.spellings)
             for name in self.choice.features
         ]
         return within_limits(features, len(self.labelled))

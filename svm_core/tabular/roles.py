@@ -10,7 +10,7 @@ from svm_core.errors import Remark
 from svm_core.formats.tables.limits import MAX_CLASSES
 from svm_core.formats.tables.reader import Table
 from svm_core.formats.tables.spellings import categories_of, positions_in
-from svm_core.preparation import is_mostly_blank, is_nearly_empty
+from svm_core.tabular.encoding import is_mostly_blank, is_nearly_empty
 
 _ID_NAMES = r"(.* )?(id|uid|uuid|guid)|id .*|#|unnamed: 0|.*(序号|编号|学号|工号|行号|考号|id号)"
 _JOINED_ID_NAMES = (

@@ -6,20 +6,19 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError, checkpoint_for
-from svm_core.estimators.one_vs_one import pairs_of
-from svm_core.estimators.svc import SVC
-from svm_core.estimators.svr import SVR
 from svm_core.formats.bundle import Bundle
 from svm_core.formats.libsvm_model import LibsvmModel
+from svm_core.models import FittedClassifier, FittedSVM, SVCSettings, SVMSettings, SVRSettings, fit
+from svm_core.models.one_vs_one import pairs_of
 from svm_core.roc import Roc, roc
 from svm_core.search.grid import MEMORY_MB, Grid, grid_search
 from svm_core.search.refine import COARSE_LOG2_C, COARSE_LOG2_GAMMA, best_of, refined_search
 from svm_core.tabular.problem import FOLDS, Problem
+from svm_core.threads import run_all
 
 Cancel = Callable[[], bool]
 
@@ -44,11 +43,12 @@ FIRST_GRIDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class TableModel:
     """A model of the training rows. Scores are accuracy, or R² for regression."""
 
     problem: Problem
-    model: Any
+    svm: FittedSVM
+    C: float
     cv_score: float
     predicted: NDArray[Any]
     """For the test rows, in the target's own units."""
@@ -63,17 +63,21 @@ class Trial:
 
     @property
     def bundle(self) -> Bundle:
-        return self.problem.bundle(LibsvmModel.of(self.model), C=self.model.C)
+        return self.problem.bundle(LibsvmModel.of(self.svm), C=self.C)
 
     def curve_for(self, label: int) -> Roc | None:
-        """One class against the rest, by its worst duel: above 0, it wins them all."""
-        if len(set(self.truth == label)) < 2:
+        """One class against the rest.
+
+        A row's score is the lowest that the class gets from any of its one-vs-one models. Above
+        0, all of them vote for the class.
+        """
+        if not isinstance(self.svm, FittedClassifier) or len(set(self.truth == label)) < 2:
             return None
-        problem, own = self.problem, int(self.model.classes_.searchsorted(label))
-        earlier, later = pairs_of(len(self.model.classes_)).T
+        problem, own = self.problem, int(self.svm.classes.searchsorted(label))
+        earlier, later = pairs_of(len(self.svm.classes)).T
         sides = (later == own) * 1.0 - (earlier == own)
-        duels = self.model.pair_scores(problem.X[problem.test], np.flatnonzero(sides))
-        return roc(self.truth == label, (duels * sides[sides != 0]).min(axis=1))
+        scores = self.svm.pair_scores(problem.X[problem.test], np.flatnonzero(sides))
+        return roc(self.truth == label, (scores * sides[sides != 0]).min(axis=1))
 
 
 def score_of(problem: Problem, predicted: NDArray[Any]) -> float | None:
@@ -93,11 +97,13 @@ def baseline(problem: Problem) -> tuple[float, float | None]:
     return counts.max() / len(training), score_of(problem, labels[counts.argmax()])
 
 
-def _estimator(problem: Problem, kernel: KernelChoice, **params: Any) -> Any:
+def _settings(problem: Problem, kernel: KernelChoice, **params: Any) -> SVMSettings:
     params |= {"kernel": kernel.name, "degree": kernel.degree, "max_iter": MAX_STEPS}
     params["coef0"] = float(kernel.name == "poly")
     # A tenth of ε is exact enough, and a further digit would nearly double the time.
-    return SVR(tol=0.01, **params) if problem.choice.is_regression else SVC(**params)
+    return (
+        SVRSettings(tol=0.01, **params) if problem.choice.is_regression else SVCSettings(**params)
+    )
 
 
 def _training(problem: Problem) -> tuple[Floats, NDArray[Any]]:
@@ -127,25 +133,25 @@ def usual_gamma(problem: Problem) -> float:
     return float(np.clip(1 / (X.shape[1] * (X.var() or 1)), 2.0**-200, 2.0**200))
 
 
-def try_one(
+def train_and_test(
     problem: Problem,
     kernel: KernelChoice,
     C: float,
     gamma: float,
     cancel: Cancel,
     cv_score: float = np.nan,
-) -> Trial:
-    model = _estimator(problem, kernel, C=C, gamma=gamma)
+) -> TableModel:
+    settings = _settings(problem, kernel, C=C, gamma=gamma)
     if np.isnan(cv_score):
         cell = [np.log2(C)], [np.log2(gamma)]
         options: dict[str, Any] = {"cancel": cancel, "n_jobs": 2, "memory_mb": MEMORY_MB / 2}
-        grid = grid_search(model, *_training(problem), *cell, problem.folds, **options)
+        grid = grid_search(settings, *_training(problem), *cell, problem.folds, **options)
         cv_score = _as_score(problem, grid).best.score
-    model.fit_posed(model.pose(*_training(problem)), checkpoint_for(cancel))
-    predicted = model.predict(problem.X[problem.test])
+    svm = fit(settings, *_training(problem), checkpoint=checkpoint_for(cancel))
+    predicted = svm.predict(problem.X[problem.test])
     if problem.choice.is_regression:
         predicted = problem.target_scaling.undo(predicted)
-    return Trial(problem, model, cv_score, predicted)
+    return TableModel(problem, svm.without_submodels(), C, cv_score, predicted)
 
 
 def compare(
@@ -153,25 +159,25 @@ def compare(
     cancel: Cancel,
     progress: Callable[[int], None] = lambda finished: None,
     kernels: Sequence[KernelChoice] = KERNELS,
-) -> dict[KernelChoice, Trial | InputError]:
+) -> dict[KernelChoice, TableModel | InputError]:
     """Each kernel at C = 1 and the usual γ. One that cannot be fitted gives its reason."""
     gamma, finished = usual_gamma(problem), count(1)
 
-    def attempt(kernel: KernelChoice) -> Trial | InputError:
+    def attempt(kernel: KernelChoice) -> tuple[KernelChoice, TableModel | InputError]:
         try:
-            return try_one(problem, kernel, 1.0, gamma, cancel)
+            return kernel, train_and_test(problem, kernel, 1.0, gamma, cancel)
         except InputError as error:
-            return error.with_traceback(None)
+            return kernel, error.with_traceback(None)
         finally:
             progress(next(finished))
 
-    trials = Parallel(2, require="sharedmem")(delayed(attempt)(one) for one in kernels)
-    return dict(zip(kernels, trials, strict=True))
+    models = dict(run_all(attempt, kernels, threads=2))
+    return {kernel: models[kernel] for kernel in kernels}
 
 
-def best_kernel(trials: Mapping[KernelChoice, Trial | InputError]) -> KernelChoice:
+def best_kernel(models: Mapping[KernelChoice, TableModel | InputError]) -> KernelChoice:
     """By the cross-validated score. A tie goes to RBF."""
-    scores = {kernel: one.cv_score for kernel, one in trials.items() if isinstance(one, Trial)}
+    scores = {kernel: one.cv_score for kernel, one in models.items() if isinstance(one, TableModel)}
     return max(
         scores, key=lambda one: (scores[one], one.name == "rbf"), default=KernelChoice("rbf")
     )
@@ -195,12 +201,12 @@ def tune(
     cancel: Cancel,
     progress: Callable[[list[Grid]], None] = lambda grids: None,
     n_jobs: int = 2,
-) -> tuple[list[Grid], Trial]:
+) -> tuple[list[Grid], TableModel]:
     def scored(grids: list[Grid]) -> list[Grid]:
         return [_as_score(problem, grid) for grid in grids]
 
     grids = refined_search(
-        _estimator(problem, kernel),
+        _settings(problem, kernel),
         *_training(problem),
         progress=lambda grids: progress(scored(grids)),
         first=first_grid(problem, kernel),
@@ -209,4 +215,4 @@ def tune(
         n_jobs=n_jobs,
     )
     best = best_of(scored(grids))
-    return scored(grids), try_one(problem, kernel, best.C, best.gamma, cancel, best.score)
+    return scored(grids), train_and_test(problem, kernel, best.C, best.gamma, cancel, best.score)

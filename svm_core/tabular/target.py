@@ -8,7 +8,7 @@ from pandas.api.types import is_numeric_dtype
 from svm_core.errors import Answer, InputError, Question
 from svm_core.formats.source import excerpt
 from svm_core.formats.tables.reader import Table
-from svm_core.preparation import is_nearly_empty
+from svm_core.tabular.encoding import is_nearly_empty
 from svm_core.tabular.roles import is_id, is_quantity, words_of
 
 # From the most telling to the least.

@@ -26,7 +26,7 @@ from svm_core import (
     grid_search,
     trace_smo,
 )
-from svm_core.estimators.probability import fit_sigmoid, probabilities
+from svm_core.models.probability import fit_sigmoid, probabilities
 
 NAMES = ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"]
 

@@ -19,9 +19,10 @@ from scipy.io import savemat
 from svm_core import Cancelled, InputError, Question, read_table
 from svm_core.errors import checkpoint_for
 from svm_core.formats.tables import binary
-from svm_core.formats.tables.cells import NUMBER
+from svm_core.formats.tables.csv_writer import csv_bytes
 from svm_core.formats.tables.reader import load_table
-from svm_core.formats.tables.writer import csv_bytes, xlsx_bytes
+from svm_core.formats.tables.schema import NUMBER
+from svm_core.formats.tables.writer import xlsx_bytes
 from tests.core.test_tables import CLEAN, EXPECTED, workbook
 
 MISREAD = Path(__file__).parents[1] / "data/misread"

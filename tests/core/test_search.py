@@ -10,6 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, KFold, ShuffleSplit
 
 from svm_core import SVC, Cancelled, InputError, grid_search
+from svm_core.models import SVCSettings
+from svm_core.models.training_set import prepare
 from svm_core.search.column import solve_column
 from svm_core.search.folds import make_folds
 from svm_core.search.grid import Grid
@@ -42,13 +44,13 @@ def test_every_cell_agrees_with_scikit_learn(params, cv, scoring):
 
 def test_warm_starts_do_not_carry_single_precision_into_a_large_C():
     X, y = make_moons(1500, noise=0.3, random_state=0)
-    model, seen = SVC(gamma=0.5), []
-    posed = model.pose(X, y)
-    folds = make_folds(model, posed, 3, "accuracy")
-    gram = Gram(posed.space.kernel, posed.space.points, 200)
+    model, seen = SVCSettings(gamma=0.5), []
+    data = prepare(model, X, y)
+    folds = make_folds(data, 3, "accuracy")
+    gram = Gram(data.space.kernel, data.space.points, 200)
     Cs = 4.0 ** np.arange(10)
     folds = [replace(fold, score=lambda f: seen.append(f[:, 0]) or 0.0) for fold in folds]
-    list(solve_column(model, gram, posed.parts, folds, Cs, model.effort()))
+    list(solve_column(model, gram, data.subproblems, folds, Cs, model.solver_options()))
     for fold, f in zip(folds, seen[-3:], strict=True):
         exact = SVC(gamma=0.5, C=Cs[-1], tol=1e-5).fit(X, y, fold.weights)
         assert np.median(np.abs(f - exact.decision_function(X[fold.test]))) < 2e-3

@@ -14,11 +14,9 @@ from numpy.typing import NDArray
 from svm_core.arrays import Bools, Ints
 from svm_core.formats.tables.limits import SPARE, require_shape
 from svm_core.formats.tables.numbers import Numbers, bytes_of, parse_numbers
+from svm_core.formats.tables.schema import NUMBER, TEXT
 
 Types = NDArray[np.uint8]
-
-TEXT, NUMBER, DATE, BOOLEAN = b"tndb"
-"""How a workbook stores a cell. In a text file, every cell is TEXT."""
 
 
 @dataclass(frozen=True, eq=False)

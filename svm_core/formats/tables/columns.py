@@ -1,8 +1,8 @@
 """How each column is read. That is decided once, and a model saves it for its later files."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,29 +14,11 @@ import pyarrow.compute as pc
 from svm_core.arrays import Bools, Floats
 from svm_core.errors import Answer, Checkpoint, InputError, Question, Remark
 from svm_core.formats.source import excerpt
-from svm_core.formats.tables.cells import TEXT, Cells, is_among
+from svm_core.formats.tables.cells import Cells, is_among
 from svm_core.formats.tables.missing import ALSO_CATEGORIES, MISSING, MISSING_NUMBER
 from svm_core.formats.tables.numbers import Numbers, is_currency
 from svm_core.formats.tables.options import ReadOptions
-
-
-@dataclass(frozen=True)
-class Reading:
-    is_number: bool = True
-    decimal: str | None = None
-    """None if no cell has needed one."""
-    unit: str = ""
-    missing: tuple[str, ...] = tuple(sorted(MISSING_NUMBER))
-    """In lower case."""
-
-
-def text_reading(missing: Iterable[str]) -> Reading:
-    return Reading(is_number=False, missing=tuple(sorted(missing)))
-
-
-def decimal_of(readings: Mapping[str, Reading]) -> str | None:
-    """The mark of the first column that has one."""
-    return next(filter(None, (reading.decimal for reading in readings.values())), None)
+from svm_core.formats.tables.schema import TEXT, Reading, text_reading
 
 
 def read_columns(

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from svm_core.errors import InputError
 from svm_core.formats.libsvm_data import data_of_text
-from svm_core.formats.tables.cells import NUMBER, Cells
+from svm_core.formats.tables.cells import Cells
 from svm_core.formats.tables.limits import require_shape
+from svm_core.formats.tables.schema import NUMBER
 
 _ARFF_CELL = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^,\s][^,\t]*+""")
 

@@ -15,11 +15,12 @@ from svm_core.formats import file_types
 from svm_core.formats.source import ENCODINGS, UNICODE, Source, decode, excerpt, listed, read_bytes
 from svm_core.formats.tables import binary, delimited, named_columns
 from svm_core.formats.tables.cells import Cells
-from svm_core.formats.tables.columns import Reading, decimal_of, read_columns
+from svm_core.formats.tables.columns import read_columns
 from svm_core.formats.tables.header import Expected
 from svm_core.formats.tables.layout import REASONS, Layout, LeftOut, lay_out, skip_rows
 from svm_core.formats.tables.limits import require_shape
 from svm_core.formats.tables.options import ReadOptions
+from svm_core.formats.tables.schema import Reading, decimal_of
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
-"""Tables that a spreadsheet opens as they are meant: cells as typed, and text never a formula."""
+"""Workbooks that open as they are meant: cells as typed, and text never a formula."""
 
 import io
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any
 
@@ -11,47 +10,14 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from svm_core.errors import Checkpoint, InputError
-from svm_core.formats.libsvm_data import exactly
 from svm_core.formats.source import excerpt
-from svm_core.formats.tables.cells import BOOLEAN, DATE, NUMBER, TEXT, Types
+from svm_core.formats.tables.cells import Types
 from svm_core.formats.tables.missing import MISSING_NUMBER
+from svm_core.formats.tables.schema import BOOLEAN, DATE, NUMBER, TEXT
 
 MAX_XLSX_CHARACTERS = 32_767
 
-_FORMULA_MARKS = "-+=@＝＋－＠"
-_SIGNED_NUMBER = re.compile(r"[-+][$€£¥]?[\d.,' ]*([eE][-+]?\d+| ?[%€]| [^\W\d_]{1,3})?")
 _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"
-
-
-def csv_bytes(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
-    """With the byte order mark by which Excel knows UTF-8."""
-    defuse, safe = _defuser(separator), frame.copy()
-    for name in frame.select_dtypes(exclude="number"):
-        safe[name] = frame[name].map(defuse)
-    text = safe.to_csv(
-        index=False,
-        header=list(map(defuse, frame.columns)),
-        sep=separator,
-        lineterminator="\r\n",
-        float_format=lambda value: exactly(value).replace(".", decimal),
-    )
-    return str(text).encode("utf-8-sig")
-
-
-def _defuser(separator: str) -> Callable[[Any], Any]:
-    """An apostrophe goes wherever a spreadsheet could take a formula to start.
-
-    One that expects another separator ignores our quotation marks, and starts a cell after each
-    of its own separators and each line break.
-    """
-    breaks = ",;\t\r\n".replace(separator, "")
-    starts = re.compile(rf'(?:^|(?<=[{breaks}]))(?=[ "\t\r\n]{{0,99}}+[{_FORMULA_MARKS}])')
-
-    def defuse(cell: Any) -> Any:
-        is_safe = not isinstance(cell, str) or _SIGNED_NUMBER.fullmatch(cell)
-        return cell if is_safe else starts.sub("'", cell)
-
-    return defuse
 
 
 def with_numbers(texts: pd.Series, types: Types) -> Types:

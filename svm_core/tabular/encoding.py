@@ -1,80 +1,29 @@
 """From a table's own columns to the numbers that a model sees. Only training rows teach it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
-from sklearn.preprocessing import StandardScaler
 
-from svm_core.arrays import Bools, Floats
+from svm_core.arrays import Floats
 from svm_core.errors import InputError, Remark
 from svm_core.formats.source import excerpt, listed
-from svm_core.formats.tables.columns import Reading
 from svm_core.formats.tables.limits import MAX_CELLS, MAX_FEATURES
+from svm_core.formats.tables.schema import Feature, Reading
 from svm_core.formats.tables.spellings import categories_of, merged_spellings, positions_in
 
 
-@dataclass(frozen=True)
-class Scaling:
-    """(x − mean) / deviation, for each column."""
-
-    mean: tuple[float, ...]
-    deviation: tuple[float, ...]
-
-    @classmethod
-    def learn(cls, X: Floats, columns: Bools | bool = True) -> Self:
-        """The other columns are left as they are."""
-        if not np.abs(X).max() < 1e100:
-            raise InputError("The numbers are too large to compute with: above 10¹⁰⁰.")
-        scaler = StandardScaler().fit(X)
-        mean, deviation = np.where(columns, scaler.mean_, 0), np.where(columns, scaler.scale_, 1)
-        return cls(tuple(mean.tolist()), tuple(deviation.tolist()))
-
-    @classmethod
-    def none(cls, columns: int) -> Self:
-        return cls((0.0,) * columns, (1.0,) * columns)
-
-    def apply(self, X: Floats) -> Floats:
-        return np.asarray((X - self.mean) / self.deviation)
-
-    def undo(self, X: Floats) -> Floats:
-        return np.asarray(X * self.deviation + self.mean)
-
-
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    fill: float | str = 0.0
-    """Stands in for a missing value."""
-    categories: tuple[str, ...] = ()
-    """If there are any, each becomes a column of 0 and 1."""
-    reading: Reading = field(default_factory=Reading)
-    is_optional: bool = False
-    """A column that was nearly empty in training may be absent from a later file."""
-
-    @classmethod
-    def learn(cls, column: pd.Series, reading: Reading, merge: str = "rare") -> Self:
-        """Its categories come commonest first."""
-        name, is_optional = str(column.name), is_nearly_empty(column)
-        if reading.is_number:
-            fill = float(column.median()) if column.notna().any() else 0.0
-            return cls(name, fill, (), reading, is_optional)
-        texts = column.fillna("") if is_mostly_blank(column) else column
-        categories = tuple(categories_of(texts, merge))
-        return cls(name, categories[0], categories, reading, is_optional)
-
-    def encode(self, column: pd.Series) -> Floats:
-        if not self.categories:
-            return np.asarray(column.fillna(self.fill), dtype=np.float64)[:, None]
-        positions = positions_in(self.categories, column.fillna(self.fill))
-        return np.asarray(positions[:, None] == np.arange(self.width), np.float64)
-
-    @property
-    def width(self) -> int:
-        return len(self.categories) or 1
+def learn_feature(column: pd.Series, reading: Reading, merge: str = "rare") -> Feature:
+    """Its categories come commonest first."""
+    name, is_optional = str(column.name), is_nearly_empty(column)
+    if reading.is_number:
+        fill = float(column.median()) if column.notna().any() else 0.0
+        return Feature(name, fill, (), reading, is_optional)
+    texts = column.fillna("") if is_mostly_blank(column) else column
+    categories = tuple(categories_of(texts, merge))
+    return Feature(name, categories[0], categories, reading, is_optional)
 
 
 def is_mostly_blank(column: pd.Series) -> bool:
@@ -97,7 +46,14 @@ def within_limits(features: Sequence[Feature], rows: int) -> tuple[Feature, ...]
 
 
 def encode(features: Sequence[Feature], frame: pd.DataFrame) -> Floats:
-    return np.hstack([feature.encode(frame[feature.name]) for feature in features])
+    return np.hstack([_encode_column(feature, frame[feature.name]) for feature in features])
+
+
+def _encode_column(feature: Feature, column: pd.Series) -> Floats:
+    if not feature.categories:
+        return np.asarray(column.fillna(feature.fill), dtype=np.float64)[:, None]
+    positions = positions_in(feature.categories, column.fillna(feature.fill))
+    return np.asarray(positions[:, None] == np.arange(feature.width), np.float64)
 
 
 def remarks_on_encoding(features: Sequence[Feature], frame: pd.DataFrame) -> list[Remark]:

@@ -46,6 +46,13 @@ def one_vs_rest(scores: Floats, classes: int) -> Floats:
     return np.asarray(count_votes(scores, np.arange(classes)) + totals / (3 * (np.abs(totals) + 1)))
 
 
+def elect(scores: Floats, precedence: Ints, break_ties: bool) -> Ints:
+    """`winners`, but with `break_ties` a tie goes to the class with the higher summed scores."""
+    if break_ties and len(precedence) > 2:
+        return np.asarray(one_vs_rest(scores, len(precedence)).argmax(axis=1))
+    return winners(scores, precedence)
+
+
 def join_pairs(by_class: list[Floats]) -> Floats:
     """Add up each pair's two halves.
 

@@ -5,20 +5,11 @@ import math
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.estimators.one_vs_one import pairs_of
 from svm_core.jit import compiled
+from svm_core.models.one_vs_one import pairs_of
 from svm_core.simd import dot
 
-FOLDS = 5
 _LEAST = 1e-7
-
-
-def deal_folds(labels: Floats, rng: np.random.RandomState, count: int = FOLDS) -> Ints:
-    """Each row's fold: shuffled, then dealt out class by class so that every fold has its share."""
-    shuffled = rng.permutation(len(labels))
-    folds = np.empty(len(labels), np.int64)
-    folds[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % count
-    return folds
 
 
 def fit_sigmoid(scores: Floats, signs: Floats, weights: Floats) -> tuple[float, float]:
