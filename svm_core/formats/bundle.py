@@ -65,9 +65,10 @@ class Bundle:
 
     def predict(self, raw: Floats) -> NDArray[Any]:
         """Class names, or targets in their own units."""
-        return self.in_own_terms(self.fitted.predict(self.scaling.apply(raw)))
+        return self.decode(self.fitted.predict(self.scaling.apply(raw)))
 
-    def in_own_terms(self, predicted: NDArray[Any]) -> NDArray[Any]:
+    def decode(self, predicted: NDArray[Any]) -> NDArray[Any]:
+        """From the model's labels to class names, or from scaled targets to their own units."""
         if self.class_names:
             return np.array([self.class_names[label] for label in predicted.tolist()], dtype=object)
         return self.target_scaling.undo(predicted)

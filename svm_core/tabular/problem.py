@@ -29,7 +29,7 @@ from svm_core.tabular.encoding import (
     remarks_on_spellings,
     within_limits,
 )
-from svm_core.tabular.roles import telling_features
+from svm_core.tabular.roles import features_that_determine_class
 
 FOLDS = 5
 TEST_SHARE = 5
@@ -207,12 +207,14 @@ class Problem:
         if self.choice.is_regression:
             return found
         found += remarks_on_spellings(list(self.class_names.values()), self._labels)
-        if telling := telling_features(self.table, self.choice.target, self.choice.features):
+        if determining := features_that_determine_class(
+            self.table, self.choice.target, self.choice.features
+        ):
             found.append(
                 Remark(
                     "Each of these alone tells the class: {names}. Leave out any that will not be "
                     "known when you predict.",
-                    names=listed(telling),
+                    names=listed(determining),
                 )
             )
         small = np.unique(self.truth[self._class_sizes < FOLDS]).tolist()

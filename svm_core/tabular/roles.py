@@ -112,18 +112,18 @@ def _restates(frame: pd.DataFrame, name: str, target: str, classes: np.ndarray |
     like the target, or be empty wherever the target is.
     """
     is_labelled = frame[target].notna()
-    column, open_rows = frame[name][is_labelled], frame[name][~is_labelled]
+    column, unlabelled = frame[name][is_labelled], frame[name][~is_labelled]
     if classes is None:
         return bool(column.equals(frame[target][is_labelled]))
-    if open_rows.notna().any() or not _tells(column, classes):
+    if unlabelled.notna().any() or not _determines(column, classes):
         return False
     is_one_to_one = _classes_of(column).max() == classes.max()
     is_namesake = bool(set(words_of(name).split()) & set(words_of(target).split()))
     is_text = not is_numeric_dtype(column)
-    return bool(is_one_to_one or len(open_rows) or (is_namesake and is_text))
+    return bool(is_one_to_one or len(unlabelled) or (is_namesake and is_text))
 
 
-def _tells(column: pd.Series, classes: np.ndarray) -> bool:
+def _determines(column: pd.Series, classes: np.ndarray) -> bool:
     """Whether its values repeat, and each goes with one class only."""
     if 2 * column.nunique() > column.count():
         return False
@@ -132,9 +132,11 @@ def _tells(column: pd.Series, classes: np.ndarray) -> bool:
     return len(np.unique(pairs)) == int(values.max()) + 1
 
 
-def telling_features(table: Table, target: str, features: tuple[str, ...]) -> list[str]:
+def features_that_determine_class(
+    table: Table, target: str, features: tuple[str, ...]
+) -> list[str]:
     """Text that tells the class without fail. Its owner knows whether it is fair to use."""
     labelled = table.frame[table.frame[target].notna()]
     classes = _classes_of(labelled[target])
     texts = (name for name in features if not table.readings[name].is_number)
-    return [name for name in texts if _tells(labelled[name], classes)]
+    return [name for name in texts if _determines(labelled[name], classes)]

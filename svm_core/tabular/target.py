@@ -11,7 +11,7 @@ from svm_core.formats.tables.reader import Table
 from svm_core.tabular.encoding import is_nearly_empty
 from svm_core.tabular.roles import is_id, is_quantity, words_of
 
-# From the most telling to the least.
+# From the surest sign of a target to the weakest.
 _NAMES = (
     r"labels?|target|y|outcome|diagnosis|survived|churn|标签|目标",
     r"class|species|klasse|clase|classe|类别|分类|.* (label|target)|(label|target) .*|.*标签",
@@ -29,13 +29,13 @@ def guess_target(table: Table) -> str:
         raise InputError("A table to learn from needs two columns or more: a target and a feature.")
     varying = [name for name in frame if frame[name].nunique() > 1]
     usable = [name for name in varying if _may_be_a_target(table, name)] or list(frame.columns[-1:])
-    open_ended = [name for name in usable if _open_rows(frame[name])]
+    open_ended = [name for name in usable if _unlabelled_rows(frame[name])]
     named = _best_named(table, varying)
     left_open = _best_named(table, open_ended) or open_ended[-1:]
     if named and all(_suits_its_place(table, name, usable) for name in named):
         is_beyond_doubt = _rank(named[0]) == 0 or set(named) & set(open_ended)
         candidates = named if is_beyond_doubt else named + left_open
-    elif left_open and 2 <= _open_rows(frame[left_open[0]]) <= len(frame) / 2:
+    elif left_open and 2 <= _unlabelled_rows(frame[left_open[0]]) <= len(frame) / 2:
         candidates = left_open
     else:
         candidates = named + _by_place(table, usable) + left_open
@@ -50,7 +50,7 @@ def guess_target(table: Table) -> str:
 def _may_be_a_target(table: Table, name: str) -> bool:
     """A cluster_id of few values may be one. Comments, which most rows lack, may not."""
     column = table.frame[name]
-    if column.isna().mean() > 0.5 and (is_nearly_empty(column) or not _open_rows(column)):
+    if column.isna().mean() > 0.5 and (is_nearly_empty(column) or not _unlabelled_rows(column)):
         return False
     return column.nunique() <= min(10, len(column) / 4) or not is_id(table, name)
 
@@ -82,7 +82,7 @@ def _best_named(table: Table, names: list[str]) -> list[str]:
     return [name for name, rank in ranks.items() if is_named and rank == best]
 
 
-def _open_rows(column: pd.Series) -> int:
+def _unlabelled_rows(column: pd.Series) -> int:
     """How many are empty, if those are all at the end."""
     missing = column.isna().to_numpy()
     return int(missing.sum()) if missing[missing.argmax() :].all() else 0
@@ -97,7 +97,7 @@ def _by_place(table: Table, usable: list[str]) -> list[str]:
     if kinds[-1] != "quantity" and kinds.count(kinds[-1]) == 1:
         return [last]
     is_one_of_a_kind = kinds.count(kinds[0]) == 1
-    # Where there are names and none is telling, one separated column is too little: sex and height.
+    # Where no name points to the target, one separated column is too little: sex and height.
     needed = 2 if table.typed.has_names else 1
     if is_one_of_a_kind and _separated(table, first, usable[1:]) >= needed and len(usable) > 2:
         return [first]

@@ -109,10 +109,10 @@ class Arithmetic:
         """Whether it has a gap, or a word that none of the group has."""
         return self._gaps(row, group) > 0 or next(self._own_words(row, group), None) is not None
 
-    def oddness(self, row: int, group: Ints, open_cells: int = 1) -> int:
-        """Up to 2, for gaps and for a new word among categories. One gap may be an open target."""
+    def oddness(self, row: int, group: Ints, allowed_gaps: int = 1) -> int:
+        """Up to 2, for gaps and for a new word among categories. One gap may be an missing target."""
         new = sum(4 * len(one.unique()) <= len(one) for one in self._own_words(row, group))
-        return min(max(self._gaps(row, group) - open_cells, 0) + 2 * new, 2)
+        return min(max(self._gaps(row, group) - allowed_gaps, 0) + 2 * new, 2)
 
     def is_fuller(self, row: int, other: int) -> bool:
         return bool(self._cells.filled[row].all() and not self._cells.filled[other].all())

@@ -34,7 +34,7 @@ def guess_separator(text: str, expected: Expected | None = None) -> str:
     usual = expected.separator if expected else None
     names = {name.casefold() for name in expected.names} if expected else set()
 
-    def merit(separator: str) -> tuple[bool, float, bool, bool]:
+    def plausibility(separator: str) -> tuple[bool, float, bool, bool]:
         rows: list[list[str]] = []
         with suppress(csv.Error):
             rows.extend(_csv_reader(lines, separator))
@@ -46,7 +46,7 @@ def guess_separator(text: str, expected: Expected | None = None) -> str:
     sample = "".join(lines).replace("\t", "\t ")  # Tabs that line columns up count as spaces too.
     present = [one for one in SEPARATORS if one in sample]
     absent = [one for one in (usual or ",", *SEPARATORS) if one not in present]
-    return max(present + absent[:1], key=merit)
+    return max(present + absent[:1], key=plausibility)
 
 
 def _evenness(rows: list[list[str]], separator: str, is_later: bool) -> tuple[float, int]:

@@ -75,7 +75,7 @@ def _by_votes(evidence: Evidence, is_promised: bool) -> int | None:
     candidates = _rows_above_the_data(evidence)
     if not candidates:
         return None
-    best = max(candidates, key=lambda k: _merit(evidence, k, candidates))
+    best = max(candidates, key=lambda k: _plausibility(evidence, k, candidates))
     if not (is_promised or _is_surely_names(evidence, best, candidates[best])):
         row = int(evidence.cells.rows[best])
         raise Question(
@@ -136,7 +136,9 @@ def _is_complete(evidence: Evidence, position: int) -> bool:
     return bool(evidence.filled[position] >= evidence.usual and _has_length(evidence, position))
 
 
-def _merit(evidence: Evidence, position: int, candidates: Collection[int]) -> tuple[int, ...]:
+def _plausibility(
+    evidence: Evidence, position: int, candidates: Collection[int]
+) -> tuple[int, ...]:
     """Titles and group names have fewer different words. Units come second."""
     cells, last = evidence.cells, max(candidates)
     words = min(len(set(cells.row(position)) - {""}), evidence.usual)

@@ -113,15 +113,27 @@ class Table:
 
 
 def read_table(source: Source, header: bool | int | None = None, **options: Any) -> pd.DataFrame:
-    """Read a table as a frame of numeric and text columns, with NaN for what is missing.
-
-    `source` is a path, bytes or an open file: CSV, TSV, XLSX, XLS, ODS, ARFF, MAT or LIBSVM.
-    `header` says whether there is one, or gives its row, counting from 1. The other options
-    overrule the other guesses: `sheet`, `encoding`, `separator`, `decimal`, `keep_rows`,
-    `skip_rows`, `missing`, `not_missing`, `text_columns` and `number_columns`.
+    r"""Read a table as a frame of numeric and text columns, with NaN for what is missing.
 
     The frame's `attrs` say what was guessed, and `attrs["left_out"]` lists the rows that were
     left out. A file that can be read in several ways raises a `Question` that names them.
+
+    Parameters
+    ----------
+    source : path, bytes or open file
+        CSV, TSV, XLSX, XLS, ODS, ARFF, MAT or LIBSVM.
+    header : bool or int, optional
+        Whether there is one, or its row, counting from 1.
+    **options
+        They overrule the other guesses: `sheet`, `encoding`, `separator`, `decimal`, `keep_rows`,
+        `skip_rows`, `missing`, `not_missing`, `text_columns` and `number_columns`.
+
+    Examples
+    --------
+    >>> from svm_core import read_table
+    >>> frame = read_table(b"mass;kind\n150,5 g;pear\n90 g;plum\n")
+    >>> frame["mass"].tolist(), frame.attrs["separator"]
+    ([150.5, 90.0], ';')
     """
     table = load_table(read_bytes(source), ReadOptions(header=header, **options))
     typed = table.typed
