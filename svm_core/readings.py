@@ -73,7 +73,7 @@ class Readings:
         return self.alpha.reshape(-1, len(self.y))
 
     @cached_property
-    def pulls(self) -> Floats:
+    def point_alphas(self) -> Floats:
         """Each point's α, or the larger of its two."""
         return np.asarray(self._multipliers.max(axis=0))
 
@@ -84,7 +84,7 @@ class Readings:
 
     @cached_property
     def cases(self) -> Ints:
-        return (self.pulls > 0).astype(np.int64) + (self.pulls >= self.limits)
+        return (self.point_alphas > 0).astype(np.int64) + (self.point_alphas >= self.limits)
 
     @cached_property
     def violators(self) -> Bools:
@@ -110,7 +110,7 @@ class Readings:
         is_street = self.norm_squared > 0 and self.level > 0
         return 2 * self.level / math.sqrt(self.norm_squared) if is_street else None
 
-    def feet(self, w: Floats) -> Floats:
+    def slack_ends(self, w: Floats) -> Floats:
         """Where each point's slack ends: ξ/‖w‖ away along w, on the point's own margin line."""
         return self.X + np.outer(self.y * self.slack, w / (w @ w))
 

@@ -4,15 +4,16 @@ from typing import Any
 
 from svm_core.estimators.one_class import OneClassSVM
 from svm_core.estimators.svc import SVC, NuSVC
+from svm_core.estimators.svm import SVMAdapter
 from svm_core.estimators.svr import SVR, NuSVR
 from svm_core.models import FittedSVM, SVMSettings
 
-_ESTIMATORS: dict[type, Any] = {
+_ESTIMATORS: dict[type, type[SVMAdapter]] = {
     one.settings_class: one for one in (SVC, NuSVC, SVR, NuSVR, OneClassSVM)
 }
 
 
-def estimator_for(settings: SVMSettings) -> Any:
+def estimator_for(settings: SVMSettings) -> SVMAdapter:
     return _ESTIMATORS[type(settings)](**vars(settings))
 
 

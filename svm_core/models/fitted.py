@@ -46,7 +46,7 @@ class FittedSVM:
     submodels: tuple[Submodel, ...] = ()
 
     def __repr__(self) -> str:
-        return f"<{self.settings.name} with {len(self.support)} support vectors>"
+        return f"<{type(self).__name__} with {len(self.support)} support vectors>"
 
     def without_submodels(self) -> Self:
         """It predicts the same, and no longer keeps the training rows in memory."""

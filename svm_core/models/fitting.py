@@ -63,7 +63,7 @@ def fit(
     >>> X, y = [[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1]
     >>> model = fit(SVCSettings(C=10, gamma=1), X, y)
     >>> model, model.predict(X).tolist()
-    (<SVC with 4 support vectors>, [0, 0, 1, 1])
+    (<FittedClassifier with 4 support vectors>, [0, 0, 1, 1])
     """
     return fit_prepared(prepare(settings, X, y, sample_weight), checkpoint)
 

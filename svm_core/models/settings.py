@@ -60,18 +60,14 @@ class SVMSettings(KernelSettings):
     Examples
     --------
     >>> from svm_core.models import SVRSettings
-    >>> settings = SVRSettings.pick({"C": 10, "nu": 0.2})
-    >>> settings.name, settings.C
-    ('SVR', 10)
+    >>> SVRSettings.pick({"C": 10, "nu": 0.2}) == SVRSettings(C=10)
+    True
     """
 
     tol: float = 1e-3
     max_iter: int = -1
     cache_size: float = 200
     shrinking: bool = True
-
-    name: ClassVar[str]
-    """That of the scikit-learn estimator for the same model."""
 
     def formulate(self, targets: Floats, weights: Floats) -> Formulation:
         """The dual problem for rows with these targets."""
@@ -111,8 +107,6 @@ class SVCSettings(ClassifierSettings):
     C: float = 1.0
     class_weight: Mapping[Any, float] | str | None = None
 
-    name = "SVC"
-
     def weigh_classes(self, classes: NDArray[Any], codes: Ints, weights: Floats) -> Floats:
         totals = np.bincount(codes, weights).astype(np.float64)
         return class_weights(self.class_weight, classes, totals)
@@ -134,8 +128,6 @@ class NuSVCSettings(ClassifierSettings):
     """
 
     nu: float = 0.5
-
-    name = "NuSVC"
 
     def formulate(self, targets: Floats, weights: Floats) -> Formulation:
         return formulations.nu_svc(targets, weights, float(self.nu))
@@ -170,8 +162,6 @@ class SVRSettings(RegressorSettings):
 
     epsilon: float = 0.1
 
-    name = "SVR"
-
     def formulate(self, targets: Floats, weights: Floats) -> Formulation:
         costs = _costs(float(self.C), weights)
         return formulations.epsilon_svr(targets, costs, float(self.epsilon))
@@ -191,8 +181,6 @@ class NuSVRSettings(RegressorSettings):
 
     nu: float = 0.5
 
-    name = "NuSVR"
-
     def formulate(self, targets: Floats, weights: Floats) -> Formulation:
         return formulations.nu_svr(targets, _costs(float(self.C), weights), float(self.nu))
 
@@ -211,7 +199,6 @@ class OneClassSettings(SVMSettings):
 
     nu: float = 0.5
 
-    name = "OneClassSVM"
     shiftable_kernels = ("rbf",)  # With the linear kernel, the origin is the other class.
 
     def formulate(self, targets: Floats, weights: Floats) -> Formulation:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -118,6 +118,12 @@ class Submodel:
     def readings_at(self, point: DualPoint) -> Readings:
         """The same at another α, such as a state of the trace."""
         return replace(self.readings, **self._at_own_rows(point))
+
+    def with_readings(self, readings: Readings) -> Self:
+        """A copy that shows another function on the same rows, such as a hand-placed line."""
+        other = replace(self)
+        vars(other)["readings"] = readings  # Where `cached_property` keeps it.
+        return other
 
     def _at_own_rows(self, point: DualPoint) -> dict[str, Any]:
         alpha = point.alpha.reshape(-1, len(self.data.X))[:, self.rows].ravel()

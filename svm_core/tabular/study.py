@@ -47,11 +47,16 @@ class TableModel:
     """A model of the training rows. Scores are accuracy, or R² for regression."""
 
     problem: Problem
-    svm: FittedSVM
+    kernel: KernelChoice
     C: float
+    svm: FittedSVM
     cv_score: float
     predicted: NDArray[Any]
     """For the test rows, in the target's own units."""
+
+    @property
+    def gamma(self) -> float:
+        return self.svm.support.gamma
 
     @property
     def truth(self) -> NDArray[Any]:
@@ -151,7 +156,7 @@ def train_and_test(
     predicted = svm.predict(problem.X[problem.test])
     if problem.choice.is_regression:
         predicted = problem.target_scaling.undo(predicted)
-    return TableModel(problem, svm.without_submodels(), C, cv_score, predicted)
+    return TableModel(problem, kernel, C, svm.without_submodels(), cv_score, predicted)
 
 
 def compare(

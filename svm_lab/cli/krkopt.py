@@ -6,9 +6,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from svm_core import SVC, grid_search
+from svm_core import grid_search
 from svm_core.chess import experiment
 from svm_core.chess.krkopt import krkopt
+from svm_core.models import SVCSettings
 from svm_core.search.grid import Grid
 from svm_core.search.refine import best_of, cell_count, finished_count
 from svm_lab.cli.files import write_whole
@@ -32,13 +33,13 @@ def run(options: Namespace) -> None:
 
 def _experiment(options: Namespace) -> dict[str, Any]:
     split = experiment.Split(options.seed, options.train_size, options.distances)
-    grids, seconds, outcome = _run_with_bar(split, options)
-    best = best_of(grids)
+    outcome = _run_with_bar(split, options)
+    best = best_of(outcome.grids)
     cv_accuracy = best.score
     if options.scoring != "accuracy":
         one_cell = [best.log2_C], [best.log2_gamma]
         cv_accuracy = grid_search(
-            SVC(), *split.training_set(), *one_cell, experiment.FOLDS
+            SVCSettings(), *split.training_set(), *one_cell, experiment.FOLDS
         ).best.score
     return {
         "C": best.C,
@@ -52,14 +53,14 @@ def _experiment(options: Namespace) -> dict[str, Any]:
         "eer_threshold": outcome.curve.eer_threshold,
         "n_train": len(split.train),
         "n_test": len(split.test),
-        "n_support": len(outcome.model.support_),
+        "n_support": len(outcome.svm.support),
         "seed": split.seed,
         "cells": cell_count(options.rounds),
-        "search_seconds": seconds,
+        "search_seconds": outcome.search_seconds,
     }
 
 
-def _run_with_bar(split: experiment.Split, options: Namespace) -> experiment.Found:
+def _run_with_bar(split: experiment.Split, options: Namespace) -> experiment.ChessModel:
     with tqdm(total=cell_count(options.rounds), unit="cell", leave=False, disable=None) as bar:
 
         def advance(grids: list[Grid]) -> None:

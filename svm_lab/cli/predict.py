@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import is_classifier, is_regressor
 
 from svm_core import InputError
 from svm_core.arrays import Floats
@@ -16,6 +15,7 @@ from svm_core.formats.libsvm_data import LibsvmData, columns_of, data_of_text, e
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, read_model
 from svm_core.formats.source import is_zip, read_bytes
+from svm_core.models import FittedClassifier, FittedRegressor, FittedSVM
 from svm_lab.cli import measures, tables
 from svm_lab.cli.files import about, require_apart, write_whole
 
@@ -35,16 +35,16 @@ def run(options: Namespace) -> None:
             tables.predict(bundle, content, options)
             return
         data = _libsvm_rows(text, options)
-        estimator, X = _with_bundle(bundle, data) if bundle else _with_model(model, data)
+        fitted, X = _with_bundle(bundle, data) if bundle else _with_model(model, data)
 
-    predicted, lines = estimator.predict(X), None
-    if bundle and is_regressor(estimator):
-        predicted = bundle.in_own_terms(predicted)
-    elif options.b and not is_regressor(estimator):
-        predicted, lines = _with_probabilities(model, estimator, X)
+    predicted, lines = fitted.predict(X), None
+    if bundle and isinstance(fitted, FittedRegressor):
+        predicted = bundle.decode(predicted)
+    elif options.b and not isinstance(fitted, FittedRegressor):
+        predicted, lines = _with_probabilities(model, fitted, X)
     write_whole(options.output, ("\n".join(lines or map(exactly, predicted)) + "\n").encode())
     if not options.q:
-        _report(model, estimator, data.y, predicted, options.b)
+        _report(model, fitted, data.y, predicted, options.b)
 
 
 def _takes_as_rows(bundle: Bundle, text: str, options: Namespace) -> bool:
@@ -67,41 +67,41 @@ def _libsvm_rows(text: str, options: Namespace) -> LibsvmData:
     return data_of_text(text)
 
 
-def _with_model(model: LibsvmModel, data: LibsvmData) -> tuple[Any, Floats]:
+def _with_model(model: LibsvmModel, data: LibsvmData) -> tuple[FittedSVM, Floats]:
     """A feature that training never saw still counts in an RBF distance, so widen both."""
     if model.kernel["kernel"] != "precomputed":
         indices = indices_of(model.vectors, data.table)
-        return model.estimator(indices), columns_of(data.table, indices)
-    estimator = model.estimator(data.indices)
-    return estimator, columns_of(data.table, range(1, estimator.n_features_in_ + 1))
+        return model.fitted(indices), columns_of(data.table, indices)
+    fitted = model.fitted(data.indices)
+    return fitted, columns_of(data.table, range(1, fitted.support.width + 1))
 
 
-def _with_bundle(bundle: Bundle, data: LibsvmData) -> tuple[Any, Floats]:
+def _with_bundle(bundle: Bundle, data: LibsvmData) -> tuple[FittedSVM, Floats]:
     indices = range(1, len(bundle.scaling.mean) + 1)
     if data.indices.start < 1 or data.indices.stop > indices.stop:
         raise InputError("The model takes the indices 1 to {count}.", count=len(indices))
-    return bundle.estimator, bundle.scaling.apply(columns_of(data.table, indices))
+    return bundle.fitted, bundle.scaling.apply(columns_of(data.table, indices))
 
 
 def _with_probabilities(
-    model: LibsvmModel, estimator: Any, X: Floats
+    model: LibsvmModel, fitted: FittedSVM, X: Floats
 ) -> tuple[NDArray[Any], list[str]]:
-    if is_classifier(estimator):
-        labels, table = model.label, estimator.predict_proba(X)[:, estimator.precedence_]
+    if isinstance(fitted, FittedClassifier):
+        labels, table = model.label, fitted.predict_proba(X)[:, fitted.precedence]
         predicted = labels[table.argmax(axis=1)]  # As in LIBSVM, this overrules the vote.
     else:
-        normal = model.normal_probability(estimator.decision_function(X))
+        normal = model.normal_probability(fitted.decision_function(X))
         labels, table = np.array([1, -1]), np.column_stack((normal, 1 - normal))
-        predicted = estimator.predict(X)
+        predicted = fitted.predict(X)
     rows = zip(predicted.tolist(), table.tolist(), strict=True)
     lines = [" ".join([str(label), *(f"{p:g}" for p in row)]) for label, row in rows]
     return predicted, [" ".join(["labels", *map(str, labels)]), *lines]
 
 
 def _report(
-    model: LibsvmModel, estimator: Any, truth: Floats, predicted: NDArray[Any], b: bool
+    model: LibsvmModel, fitted: FittedSVM, truth: Floats, predicted: NDArray[Any], b: bool
 ) -> None:
-    if not is_regressor(estimator):
+    if not isinstance(fitted, FittedRegressor):
         print(measures.accuracy_with_counts(truth, predicted), "(classification)")
         return
     if b:

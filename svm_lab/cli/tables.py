@@ -5,9 +5,7 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from typing import Any
 
-from sklearn.base import is_regressor
-
-from svm_core import InputError, OneClassSVM
+from svm_core import InputError
 from svm_core.formats import file_types
 from svm_core.formats.bundle import Bundle
 from svm_core.formats.libsvm_options import Options
@@ -15,6 +13,7 @@ from svm_core.formats.source import decode
 from svm_core.formats.tables.options import LISTS, ReadOptions, option_text, parse_option
 from svm_core.formats.tables.reader import TypedTable, load_table, require_columns
 from svm_core.formats.tables.spellings import MERGES
+from svm_core.models.settings import OneClassSettings, RegressorSettings
 from svm_core.tabular.choice import Overrides, choose
 from svm_core.tabular.prediction import load_rows, predict_rows
 from svm_core.tabular.problem import Problem
@@ -51,12 +50,14 @@ def read_options(arguments: Namespace) -> ReadOptions:
 def problem_of(content: bytes, arguments: Namespace, options: Options) -> tuple[Problem, Options]:
     """Every labelled row trains. Without -s, the target decides between C-SVC and ε-SVR."""
     table = load_table(content, read_options(arguments))
-    if options.machine is OneClassSVM or options.kernel == "precomputed":
+    if options.svm_type is OneClassSettings or options.kernel == "precomputed":
         raise InputError("-s 2 and -t 4 take a LIBSVM file, not a table.")
     is_settled = "-s" in options.given or options.weights
     overrides = _overrides(arguments, table.typed.names)
     if is_settled:
-        overrides = replace(overrides, is_regression=is_regressor(options.machine()))
+        overrides = replace(
+            overrides, is_regression=issubclass(options.svm_type, RegressorSettings)
+        )
     choice = choose(table, overrides)
     if choice.is_regression and not is_settled:
         options = replace(options, given=options.given | {"-s": _EPSILON_SVR})

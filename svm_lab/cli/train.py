@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import is_regressor
 
-from svm_core import InputError, OneClassSVM
+from svm_core import InputError
 from svm_core.arrays import Floats, Ints
-from svm_core.estimators.classifier import Classifier
-from svm_core.estimators.svm import SupportVectorMachine
+from svm_core.estimators.conversion import estimator_for
+from svm_core.estimators.svm import SVMAdapter
 from svm_core.formats.bundle import bundle_bytes
 from svm_core.formats.file_types import is_libsvm, unpack
 from svm_core.formats.libsvm_data import LibsvmData, data_of_text
@@ -21,6 +20,8 @@ from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import MAX_MODEL_BYTES, model_text
 from svm_core.formats.libsvm_options import Options, options_of, parse_options
 from svm_core.formats.source import read_bytes, require_size
+from svm_core.models import FittedClassifier
+from svm_core.models.settings import ClassifierSettings, OneClassSettings, RegressorSettings
 from svm_core.search.held_out import held_out_predictions
 from svm_core.tabular.problem import Problem
 from svm_lab.cli import measures, tables
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> None:
     options = parse_options(arguments.words)
     if len(options.files) not in (1, 2):
         raise ValueError("Usage: svm-lab train [options] DATA [MODEL]. Try --help.")
-    if options.machine is OneClassSVM and options["-b"]:
+    if options.svm_type is OneClassSettings and options["-b"]:
         raise ValueError("-b 1 is not offered for a one-class SVM.")
     source = Path(options.files[0])
     with about(source):
@@ -44,7 +45,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _train_on_rows(data: LibsvmData, options: Options) -> None:
-    y = data.whole_labels() if issubclass(options.machine, Classifier) else data.y
+    y = data.whole_labels() if issubclass(options.svm_type, ClassifierSettings) else data.y
     X = data.table[:, _serials(data)] if options.kernel == "precomputed" else data.X
     estimator = _estimator(options, data.table.shape[1] - 1, y)
     if options["-v"]:
@@ -70,15 +71,15 @@ def _train_on_table(problem: Problem, options: Options) -> None:
         return
     output = _output(options, ".zip")
     bundle = problem.bundle(
-        _fit(estimator, X, y, options, 1), options=" ".join(options_of(estimator))
+        _fit(estimator, X, y, options, 1), options=" ".join(options_of(estimator.model_.settings))
     )
     _save(output, bundle_bytes(bundle), estimator, options)
 
 
-def _estimator(options: Options, largest_index: int, y: NDArray[Any]) -> SupportVectorMachine:
+def _estimator(options: Options, largest_index: int, y: NDArray[Any]) -> SVMAdapter:
     for label in options.weights.keys() - set(y):
         print(f"svm-lab: warning: -w{label} names no class of the data.", file=sys.stderr)
-    return options.estimator(largest_index, np.unique(y).tolist())
+    return estimator_for(options.settings(largest_index, np.unique(y).tolist()))
 
 
 def _output(options: Options, suffix: str) -> Path:
@@ -88,7 +89,7 @@ def _output(options: Options, suffix: str) -> Path:
     return output
 
 
-def _save(output: Path, content: bytes, fitted: SupportVectorMachine, options: Options) -> None:
+def _save(output: Path, content: bytes, fitted: SVMAdapter, options: Options) -> None:
     write_whole(output, content)
     if not options.is_quiet:
         print(f"optimization finished, #iter = {np.sum(fitted.n_iter_)}")
@@ -107,21 +108,21 @@ def _serials(data: LibsvmData) -> Ints:
     return serials.astype(np.int64)
 
 
-def _report_folds(model: SupportVectorMachine, y: NDArray[Any], predicted: NDArray[Any]) -> None:
-    is_regression = is_regressor(model)
+def _report_folds(model: SVMAdapter, y: NDArray[Any], predicted: NDArray[Any]) -> None:
+    is_regression = issubclass(model.settings_class, RegressorSettings)
     lines = measures.regression_errors(y, predicted) if is_regression else []
     for line in lines or [measures.accuracy(y, predicted)]:
         print("Cross Validation", line)
 
 
 def _fit(
-    estimator: SupportVectorMachine, X: Floats, y: NDArray[Any], options: Options, first_index: int
+    estimator: SVMAdapter, X: Floats, y: NDArray[Any], options: Options, first_index: int
 ) -> LibsvmModel:
-    estimator.fit(X, y)
-    if isinstance(estimator, Classifier):
-        estimator.precedence_ = _as_libsvm_lists(y)
-    model = LibsvmModel.of(estimator, first_index)
-    if options["-b"] and is_regressor(estimator):
+    fitted = estimator.fit(X, y).model_  # Unlike the plain `fit`, this warns of trouble.
+    if isinstance(fitted, FittedClassifier):
+        fitted = replace(fitted, precedence=_as_libsvm_lists(y))
+    model = LibsvmModel.of(fitted, first_index)
+    if options["-b"] and isinstance(fitted.settings, RegressorSettings):
         return replace(model, probA=np.array([_laplace_scale(estimator, X, y)]))
     return model
 
@@ -132,7 +133,7 @@ def _as_libsvm_lists(y: Ints) -> Ints:
     return np.array([1, 0]) if labels.tolist() == [-1, 1] else np.argsort(first_rows)
 
 
-def _laplace_scale(estimator: SupportVectorMachine, X: Floats, y: Floats) -> float:
+def _laplace_scale(estimator: SVMAdapter, X: Floats, y: Floats) -> float:
     """The mean held-out error, without those beyond five of the distribution's deviations."""
     errors = np.abs(y - held_out_predictions(estimator, X, y, 5))
     return float(errors[errors <= 5 * np.sqrt(2) * errors.mean()].mean())

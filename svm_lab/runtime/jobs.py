@@ -9,9 +9,8 @@ from threading import Event, RLock, Semaphore, Thread, main_thread
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
-from joblib import cpu_count
-
 from svm_core import InputError
+from svm_core.threads import thread_count
 
 Result = TypeVar("Result")
 
@@ -135,7 +134,7 @@ class Pool:
 SHORT_JOBS = Pool(most_queued=128, places=2, turn=2)
 MEDIUM_JOBS = Pool(most_queued=64, turn=5)
 LONG_JOBS = Pool(most_queued=16)
-SEARCH_THREADS = min(cpu_count(), 4)
+SEARCH_THREADS = min(thread_count(-1), 4)
 
 
 def pool_for(seconds: float) -> Pool:

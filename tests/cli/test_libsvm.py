@@ -17,7 +17,8 @@ from svm_core.formats.libsvm_data import data_text, read_data
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import model_text, read_model
 from svm_core.formats.libsvm_options import parse_options
-from svm_core.preparation import Feature, Scaling
+from svm_core.formats.tables.schema import Feature
+from svm_core.scaling import Scaling
 from svm_lab.cli.main import main
 
 

@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import svm
 
+from svm_core.estimators.conversion import fitted_estimator
 from svm_core.formats.libsvm_data import indices_of, read_data
 from svm_core.formats.libsvm_model_file import read_model
 from svm_lab.components.board import solving
@@ -47,7 +48,7 @@ def scores(model, X):
 def test_both_exports_give_the_boards_model(libsvm, settings):
     board = example(**settings)
     scene = board.scene
-    ours = solving.solve(scene.points, scene.model).estimator
+    ours = fitted_estimator(solving.solve(scene.points, scene.model))
     X, _ = solving.data_of(scene.points, scene.model)
     script = {}
     exec(Path(downloaded(board, "script")).read_text(), script)
@@ -141,7 +142,7 @@ def test_one_pair_of_classes_has_margins_and_steps():
 
 def test_the_dotted_lines_are_where_the_probabilities_are():
     board = example(use_nu=True, show_probability=True)
-    model = solving.solve(board.scene.points, board.scene.model, True).estimator
+    model = solving.solve(board.scene.points, board.scene.model, True)
     for p in (0.1, 0.5, 0.9):
         line = drawn(frame(board), f"p{p}")
         assert_allclose(model.predict_proba(line[np.isfinite(line[:, 0])])[:, 1], p, atol=5e-3)

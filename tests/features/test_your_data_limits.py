@@ -25,7 +25,7 @@ def categorical(seed):
 def test_the_budget_counts_encoded_arrays_and_models():
     workspace = held(opened(categorical(0)))
     arrays = [workspace.study.problem.X]
-    arrays += [trial.model.support_vectors_ for trial in workspace.study.untuned.values()]
+    arrays += [trial.svm.support.vectors for trial in workspace.study.untuned.values()]
     assert 1 < bytes_in(workspace) / sum(array.nbytes for array in arrays) < 2.5
 
 

@@ -110,7 +110,7 @@ class Arithmetic:
         return self._gaps(row, group) > 0 or next(self._own_words(row, group), None) is not None
 
     def oddness(self, row: int, group: Ints, allowed_gaps: int = 1) -> int:
-        """Up to 2, for gaps and for a new word among categories. One gap may be an missing target."""
+        """Up to 2, for gaps and for a new word among categories. One gap may be the target."""
         new = sum(4 * len(one.unique()) <= len(one) for one in self._own_words(row, group))
         return min(max(self._gaps(row, group) - allowed_gaps, 0) + 2 * new, 2)
 

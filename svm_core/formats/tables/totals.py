@@ -76,7 +76,7 @@ def _next_subtotal(
     for row, first in chain(tries, ((row, start) for row in rows.candidates(start))):
         group = first + np.flatnonzero(~is_total[first:row])
         # A row that merely repeats the first one is no total of it.
-        is_repeat = is_first and len(group) == 1 and not rows.oddness(row, group, open_cells=0)
+        is_repeat = is_first and len(group) == 1 and not rows.oddness(row, group, allowed_gaps=0)
         # Among totals that have gaps, a full row is data that happens to add up.
         is_fuller = not is_first and first == start and rows.is_fuller(row, start - 1)
         if not (is_repeat or is_fuller):

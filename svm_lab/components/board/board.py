@@ -9,6 +9,7 @@ import numpy as np
 
 from svm_core import InputError, Trace
 from svm_core.datasets.plane import NAMES_BY_TASK
+from svm_core.models import FittedSVM, Submodel
 from svm_lab.components.board import solving
 from svm_lab.components.board.figures.boundary import HALO_LIMIT
 from svm_lab.components.board.frames import Frame, frame_without_model
@@ -113,7 +114,7 @@ class Board(Widget):
         solved = solving.solve(scene.points, scene.model, scene.wants_probability)
         if isinstance(solved, InputError):
             return film | self._still(frame_without_model(scene, solved), None)
-        if (fit := solved.fit_for(scene.run.versus)) is None:
+        if (fit := solving.submodel_for(solved, scene.run.versus)) is None:
             return film | self._still(votes_frame(scene, solved), solved)
         try:
             trace = self._trace(fit)
@@ -130,7 +131,7 @@ class Board(Widget):
                 break
         return film | {"step": step, "last": last, "playable": True, "frames": frames}
 
-    def _trace(self, fit: solving.Fit) -> Trace | None:
+    def _trace(self, fit: Submodel) -> Trace | None:
         """Editing needs only the fit. The trace is made once someone looks at the steps."""
         scene = self.scene
         if scene.view.step == OPTIMUM and self._wanted is None:
@@ -149,6 +150,6 @@ class Board(Widget):
     def _paint(self, frame: Frame) -> Json:
         return frame.to_json()
 
-    def _still(self, painted: Json, solved: solving.Solved | None) -> Json:
+    def _still(self, painted: Json, solved: FittedSVM | None) -> Json:
         """A film of one frame: the vote of several classes, or with no `solved`, no model."""
         return {"step": OPTIMUM, "last": None, "playable": False, "frames": {OPTIMUM: painted}}

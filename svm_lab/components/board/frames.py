@@ -7,8 +7,9 @@ import numpy as np
 
 from svm_core import InputError, Trace
 from svm_core.arrays import Floats
-from svm_core.estimators.probability import probability_of
 from svm_core.formats.source import excerpt
+from svm_core.models import Submodel
+from svm_core.models.probability import probability_of
 from svm_core.readings import Case, Readings
 from svm_core.trace import TraceState
 from svm_lab.components.board import narration, panels
@@ -23,7 +24,6 @@ from svm_lab.components.board.figures.probability import sigmoid_figure
 from svm_lab.components.board.parameters import CLASS_NAMES
 from svm_lab.components.board.readouts import NO_READOUTS, readouts
 from svm_lab.components.board.scene import OPTIMUM, Scene
-from svm_lab.components.board.solving import Fit
 from svm_lab.components.figures.parts import Json
 from svm_lab.runtime import markup
 from svm_lab.runtime.i18n import _, explain
@@ -75,7 +75,7 @@ def frame_without_model(scene: Scene, reason: InputError) -> Json:
 @dataclass
 class Frame:
     scene: Scene
-    fit: Fit
+    fit: Submodel
     trace: Trace | None
     step: int
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from svm_core import SVC, SVR, NuSVC, NuSVR, OneClassSVM
+from svm_core import models
 from svm_core.readings import Readings
 from svm_lab.components.board.tasks import CLASSIFY, NOVELTY, REGRESS, Task
 from svm_lab.runtime.i18n import N_, _
@@ -32,7 +32,7 @@ class Kind:
     """The settings that tell it from the other kinds of its task."""
     settings: tuple[str, ...]
     """Those that matter to it, of the settings that depend on the kind."""
-    estimator: Any
+    settings_class: type[models.SVMSettings]
     sklearn_name: str
     libsvm_type: int
     """The value of svm-train's -s."""
@@ -53,14 +53,14 @@ KINDS = (
     Kind(
         name=N_("C-SVC"), task=CLASSIFY, chosen_by={"use_nu": False},
         settings=("C", "hard_margin", "class_weight", "show_probability"),
-        estimator=SVC, sklearn_name="SVC", libsvm_type=0,
+        settings_class=models.SVCSettings, sklearn_name="SVC", libsvm_type=0,
         notation=Notation("y·f", "1", "C", "f(x) − y", ("y·f ≥ 1", "y·f = 1", "y·f ≤ 1")),
         start=N_("At the start every α is 0, so there is no boundary yet."),
     ),
     Kind(
         name=N_("ν-SVC"), task=CLASSIFY, chosen_by={"use_nu": True},
         settings=("nu", "show_probability"),
-        estimator=NuSVC, sklearn_name="NuSVC", libsvm_type=1,
+        settings_class=models.NuSVCSettings, sklearn_name="NuSVC", libsvm_type=1,
         notation=Notation("y·f", "ρ", "1", "f(x) − ρy", ("y·f ≥ ρ", "y·f = ρ", "y·f ≤ ρ")),
         start=N_("At the start, each class's first points are filled until its α's sum to νn/2."),
         same_side_pairs=True, shows_rho=True,
@@ -71,7 +71,7 @@ KINDS = (
     Kind(
         name=N_("one-class SVM"), task=NOVELTY, chosen_by={},
         settings=("nu",),
-        estimator=OneClassSVM, sklearn_name="OneClassSVM", libsvm_type=2,
+        settings_class=models.OneClassSettings, sklearn_name="OneClassSVM", libsvm_type=2,
         notation=Notation("f", "0", "1", "f(x)", ("f ≥ 0", "f = 0", "f ≤ 0")),
         start=N_("At the start, the first points are filled until the α's sum to νn."),
         shows_rho=True, rho=lambda readings: -readings.b,
@@ -80,14 +80,14 @@ KINDS = (
     Kind(
         name=N_("ε-SVR"), task=REGRESS, chosen_by={"use_nu": False},
         settings=("C", "epsilon"),
-        estimator=SVR, sklearn_name="SVR", libsvm_type=3,
+        settings_class=models.SVRSettings, sklearn_name="SVR", libsvm_type=3,
         notation=_TUBE,
         start=N_("At the start every α and α* is 0, so f is flat."),
     ),
     Kind(
         name=N_("ν-SVR"), task=REGRESS, chosen_by={"use_nu": True},
         settings=("C", "nu"),
-        estimator=NuSVR, sklearn_name="NuSVR", libsvm_type=4,
+        settings_class=models.NuSVRSettings, sklearn_name="NuSVR", libsvm_type=4,
         notation=_TUBE,
         start=N_("At the start the first points' α and α* are filled alike, so f is flat."),
         same_side_pairs=True,

@@ -1,12 +1,12 @@
 """What the board says, in words."""
 
 from svm_core import Trace
+from svm_core.models import Submodel
 from svm_core.readings import Readings
 from svm_core.trace import PairStep, TraceState
 from svm_lab.components.board.gallery import GALLERY
 from svm_lab.components.board.kinds import Notation
 from svm_lab.components.board.scene import Model, Scene
-from svm_lab.components.board.solving import Fit
 from svm_lab.runtime.i18n import N_, _
 from svm_lab.runtime.numerals import number, of_point, percent, told_apart
 
@@ -67,13 +67,13 @@ def of_state(state: TraceState, scene: Scene) -> str:
     )
 
 
-def of_last_step(sentence: str, fit: Fit) -> str:
+def of_last_step(sentence: str, fit: Submodel) -> str:
     return _(
         "{sentence} No pair violates KKT now. {verdict}", sentence=sentence, verdict=_verdict(fit)
     )
 
 
-def _verdict(fit: Fit) -> str:
+def _verdict(fit: Submodel) -> str:
     if fit.is_indefinite:
         return _("This is a local optimum; other pairs may lead to another.")
     return _("This is the optimum.")
@@ -109,7 +109,7 @@ def _why_stuck(step: PairStep) -> str:
     return _("they are already at their best")
 
 
-def of_optimum(fit: Fit, trace: Trace | None, model: Model) -> str:
+def of_optimum(fit: Submodel, trace: Trace | None, model: Model) -> str:
     if trace and not trace.converged:
         return _(
             "Plain SMO had not reached the optimum after {steps} steps, where the record stops. "
@@ -125,13 +125,13 @@ def of_optimum(fit: Fit, trace: Trace | None, model: Model) -> str:
             verdict=_verdict(fit),
             nu=number(model.nu),
             slack=percent(float((fit.readings.slack > 0).mean())),
-            support=percent(float((fit.readings.pulls > 0).mean())),
+            support=percent(float((fit.readings.point_alphas > 0).mean())),
         )
     return _(
         "{verdict} Support vectors: {support} of {count} points. "
         "Drag a point to see it change, or press play to watch SMO find it step by step.",
         verdict=_verdict(fit),
-        support=int((fit.readings.pulls > 0).sum()),
+        support=int((fit.readings.point_alphas > 0).sum()),
         count=len(fit.readings.y),
     )
 
@@ -141,13 +141,13 @@ def of_demonstration(scene: Scene) -> str:
     return _("{title}: {notice}", title=_(shown.title), notice=_(shown.notice)) if shown else ""
 
 
-def of_sigmoid(fit: Fit, scene: Scene) -> str:
+def of_sigmoid(fit: Submodel, scene: Scene) -> str:
     if fit.sigmoid is not None and fit.sigmoid[0] == 0:
         return _("Held-out scores told the classes no better than chance, so P is flat.")
     return _("P(class {label}) against the score f.", label=scene.class_name(fit.labels[1]))
 
 
-def caution(model: Model, fit: Fit, readings: Readings, is_flat: bool) -> str:
+def caution(model: Model, fit: Submodel, readings: Readings, is_flat: bool) -> str:
     """What a student must know so as not to misread the picture. Usually nothing."""
     if fit.bound_share < 1:
         return _(

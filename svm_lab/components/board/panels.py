@@ -6,6 +6,7 @@ import numpy as np
 
 from svm_core import Trace
 from svm_core.arrays import Floats
+from svm_core.models import Submodel
 from svm_core.readings import Readings
 from svm_core.trace import TraceState
 from svm_lab.components.board.figures.points import alpha_bars, kkt_staircase, slack_strip
@@ -13,7 +14,6 @@ from svm_lab.components.board.figures.steps import closing_gap, pair_box
 from svm_lab.components.board.kinds import Kind
 from svm_lab.components.board.narration import name_of_variable
 from svm_lab.components.board.scene import Scene
-from svm_lab.components.board.solving import Fit
 from svm_lab.components.figures.parts import Json
 from svm_lab.runtime.i18n import _
 from svm_lab.runtime.numerals import number, told_apart
@@ -26,13 +26,15 @@ class Panel(NamedTuple):
     caption: str
 
 
-def strip(fit: Fit, readings: Readings, kind: Kind) -> Panel:
+def strip(fit: Submodel, readings: Readings, kind: Kind) -> Panel:
     constraint = kind.task.constraint
     caption = _(constraint.strip_caption, **kind.notation._asdict())
     return Panel(*slack_strip(readings, constraint, fit.labels), caption)
 
 
-def side_panel(scene: Scene, fit: Fit, readings: Readings, trace: Trace | None, step: int) -> Panel:
+def side_panel(
+    scene: Scene, fit: Submodel, readings: Readings, trace: Trace | None, step: int
+) -> Panel:
     notation, constraint = scene.model.kind.notation, scene.model.kind.task.constraint
     state = trace[step] if trace and 0 <= step < len(trace) else None
     match scene.view.panel:
@@ -53,7 +55,7 @@ def side_panel(scene: Scene, fit: Fit, readings: Readings, trace: Trace | None, 
     return Panel(None, None, _("Press play or step forward to fill this panel."))
 
 
-def _pair_box(scene: Scene, fit: Fit, state: TraceState) -> Panel:
+def _pair_box(scene: Scene, fit: Submodel, state: TraceState) -> Panel:
     assert state.step and state.pair
     step, count = state.step, len(scene.points)
     is_starred, rows = np.divmod(state.pair, count)
@@ -65,7 +67,7 @@ def _pair_box(scene: Scene, fit: Fit, state: TraceState) -> Panel:
     return Panel(box, None, f"η = {number(step.eta)} · L = {number(step.L)} · H = {high}")
 
 
-def _gap(fit: Fit, state: TraceState) -> str:
+def _gap(fit: Submodel, state: TraceState) -> str:
     if fit.is_indefinite:  # ‖w‖² is then no squared length, and bounds nothing.
         return _("Dual {dual}. Without a true kernel there is no primal.", dual=number(state.dual))
     primal, dual = told_apart(state.primal, state.dual)

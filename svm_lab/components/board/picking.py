@@ -1,13 +1,14 @@
 """The student as the selection rule: two clicks choose the next step's pair."""
 
 from svm_core import InputError
+from svm_core.models import Submodel
 from svm_lab.components.board import solving
 from svm_lab.components.board.scene import Scene
 
 
 def pick(scene: Scene, row: int) -> Scene:
     solved = solving.solve(scene.points, scene.model, scene.wants_probability)
-    fit = None if isinstance(solved, InputError) else solved.fit_for(scene.run.versus)
+    fit = None if isinstance(solved, InputError) else solving.submodel_for(solved, scene.run.versus)
     if fit is None:
         return scene
     if row not in fit.rows:
@@ -20,7 +21,7 @@ def pick(scene: Scene, row: int) -> Scene:
     return steered
 
 
-def _variables(scene: Scene, fit: solving.Fit, i: int, j: int) -> tuple[int, int]:
+def _variables(scene: Scene, fit: Submodel, i: int, j: int) -> tuple[int, int]:
     """In regression a point has two: take the one in use, or else the one on its side of f."""
     if not scene.model.kind.task.constraint.extra_alphas(fit.readings):
         return i, j

@@ -12,7 +12,7 @@ def picture(scene: Scene) -> Json:
     solved = solving.solve(scene.points, scene.model, scene.wants_probability)
     if isinstance(solved, InputError):
         frame = frame_without_model(scene, solved)
-    elif fit := solved.fit_for(scene.run.versus):
+    elif fit := solving.submodel_for(solved, scene.run.versus):
         frame = Frame(scene, fit, None, OPTIMUM).to_json()
     else:
         frame = votes_frame(scene, solved)

@@ -2,23 +2,24 @@
 
 import numpy as np
 
+from svm_core.models import Submodel
 from svm_core.readings import Case, Readings
 from svm_lab.components.board.scene import Points, Scene
-from svm_lab.components.board.solving import Fit, data_of
+from svm_lab.components.board.solving import data_of
 from svm_lab.runtime.i18n import _
 from svm_lab.runtime.numerals import DASH, number
 
 NO_READOUTS = dict.fromkeys(("width", "support", "slack", "train", "test", "epsilon"), DASH)
 
 
-def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[str, str]:
+def readouts(scene: Scene, fit: Submodel, readings: Readings, is_flat: bool) -> dict[str, str]:
     kind = scene.model.kind
     notation, show = kind.notation, kind.task.format_score
     at_limit = int((readings.cases == Case.AT_C).sum())
     takes_sides = not (is_flat and (abs(readings.b) < 1e-9 or kind.task.flat_failure))
     texts = {
         "width": number(None if is_flat else readings.width),
-        "support": str(np.count_nonzero(readings.pulls)),
+        "support": str(np.count_nonzero(readings.point_alphas)),
         "support-note": _("({count} at {C})", count=at_limit, C=notation.limit) if at_limit else "",
         "slack": number(readings.slack.sum()),
         "train": show(quality(scene, fit, readings, scene.points)) if takes_sides else DASH,
@@ -35,7 +36,7 @@ def readouts(scene: Scene, fit: Fit, readings: Readings, is_flat: bool) -> dict[
     return texts
 
 
-def quality(scene: Scene, fit: Fit, readings: Readings, points: Points) -> float | None:
+def quality(scene: Scene, fit: Submodel, readings: Readings, points: Points) -> float | None:
     """The mean squared error, the share outside, or the accuracy on this fit's two classes."""
     X, y = data_of(points, scene.model)
     return scene.model.kind.task.score(readings, X, y, fit.labels) if len(y) else None

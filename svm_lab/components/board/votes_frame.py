@@ -1,14 +1,16 @@
 """The frame for several classes at once: who wins the vote where."""
 
+from typing import cast
+
 import numpy as np
 
-from svm_core.estimators.one_vs_one import count_votes
+from svm_core.models import FittedClassifier, FittedSVM
+from svm_core.models.one_vs_one import count_votes
 from svm_lab.components.board import narration
 from svm_lab.components.board.figures.board import on_board, point_size, points_figure
 from svm_lab.components.board.figures.votes import Votes
 from svm_lab.components.board.frames import own_units, scene_flags, scene_text
 from svm_lab.components.board.scene import OPTIMUM, Points, Scene
-from svm_lab.components.board.solving import Solved
 from svm_lab.components.figures.confusion import confusion_figure
 from svm_lab.components.figures.parts import Json, markers
 from svm_lab.runtime import markup
@@ -16,22 +18,22 @@ from svm_lab.runtime.i18n import _
 from svm_lab.runtime.numerals import DASH, number, percent
 
 
-def votes_frame(scene: Scene, solved: Solved) -> Json:
-    model, points, view = solved.estimator, scene.points, scene.view
-    votes = Votes([fit.readings for fit in solved.fits], model)
+def votes_frame(scene: Scene, solved: FittedSVM) -> Json:
+    model, points, view = cast(FittedClassifier, solved), scene.points, scene.view
+    votes = Votes(model)
     layers = votes.lines()
     if view.show_support:
         size = 1.8 * point_size(len(points))
-        rings = model.support_vectors_
+        rings = model.support.vectors
         layers.append(markers("support", rings, "$ink", size, "circle-open", ("$ink", 1)))
-    truth, predicted = (model.classes_.searchsorted(y) for y in (points.y, model.predict(points.X)))
-    names = [scene.class_name(label) for label in model.classes_]
+    truth, predicted = (model.classes.searchsorted(y) for y in (points.y, model.predict(points.X)))
+    names = [scene.class_name(label) for label in model.classes]
     flags = {
         "votes": True,
         "boundary": True,
-        "ties": view.show_shading and not model.probability,
+        "ties": view.show_shading and not model.settings.probability,
         "any-support": view.show_support,
-        "indefinite": any(fit.is_indefinite for fit in solved.fits),
+        "indefinite": any(fit.is_indefinite for fit in solved.submodels),
     }
     return {
         "step": OPTIMUM,
@@ -42,24 +44,24 @@ def votes_frame(scene: Scene, solved: Solved) -> Json:
             "panel": confusion_figure(truth, predicted, names),
         },
         "shading": votes.shading() if view.show_shading else None,
-        "text": _text(scene, solved) | scene_text(scene),
+        "text": _text(scene, model) | scene_text(scene),
         "flags": scene_flags(scene) + markup.flags(flags),
         "spots": {"board": points.X},
-        "values": _values(points, solved, truth) | own_units(scene),
+        "values": _values(points, model, truth) | own_units(scene),
     }
 
 
-def _values(points: Points, solved: Solved, truth: np.ndarray) -> Json:
-    model, rows = solved.estimator, np.arange(len(points))
-    tally = count_votes(model.pair_scores(points.X), model.precedence_)
+def _values(points: Points, model: FittedClassifier, truth: np.ndarray) -> Json:
+    rows = np.arange(len(points))
+    tally = count_votes(model.pair_scores(points.X), model.precedence)
     values = {"votes": tally[rows, truth].astype(float)}
-    if model.probability:
+    if model.settings.probability:
         values["own-p"] = model.predict_proba(points.X)[rows, truth]
     return values
 
 
-def _text(scene: Scene, solved: Solved) -> dict[str, str]:
-    model, fits = solved.estimator, solved.fits
+def _text(scene: Scene, model: FittedClassifier) -> dict[str, str]:
+    fits = model.submodels
     train, test = (
         percent(float(np.mean(model.predict(points.X) == points.y))) if len(points) else DASH
         for points in (scene.points, scene.test_points)
@@ -67,16 +69,16 @@ def _text(scene: Scene, solved: Solved) -> dict[str, str]:
     story = _(
         "{classes} classes make {pairs} pairs, each with an SVM of its own, and a point goes to "
         "the class with the most votes. Choose a pair on the right to see its margins and steps.",
-        classes=len(model.classes_),
+        classes=len(model.classes),
         pairs=len(fits),
     )
-    if model.probability:
+    if model.settings.probability:
         story += " " + _("The shading shows the likeliest class, and pales where it is unsure.")
     cautions = (narration.caution(scene.model, fit, fit.readings, False) for fit in fits)
     return {
         "train": train,
         "test": test,
-        "support": str(len(model.support_)),
+        "support": str(len(model.support)),
         "slack": number(sum(fit.readings.slack.sum() for fit in fits)),
         "story": narration.of_demonstration(scene) or story,
         "position": _("All pairs"),

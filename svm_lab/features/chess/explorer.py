@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from svm_core import InputError
 from svm_core.chess.endgame import DRAW, Fault, Position, fault, square_name
-from svm_core.chess.experiment import Outcome, draws_by_rule
+from svm_core.chess.experiment import ChessModel, draws_by_rule
 from svm_core.chess.krkopt import krkopt
 from svm_lab.components.figures.parts import Json
 from svm_lab.runtime.i18n import _
@@ -35,7 +35,7 @@ class Explorer:
             raise InputError("Two pieces cannot share a square.")
         self.position, self._mistake = moved, None
 
-    def browse(self, outcome: Outcome, step: int) -> None:
+    def browse(self, outcome: ChessModel, step: int) -> None:
         if count := len(outcome.mistakes):
             first = 0 if step > 0 else -1
             self._mistake = (first if self._mistake is None else self._mistake + step) % count
@@ -45,7 +45,7 @@ class Explorer:
     def forget_mistakes(self) -> None:
         self._mistake = None
 
-    def display(self, outcome: Outcome | None) -> Json:
+    def display(self, outcome: ChessModel | None) -> Json:
         text = {"mistakes": self._mistakes(outcome)} if outcome else {}
         if fault(self.position):
             reason = _(
@@ -58,13 +58,13 @@ class Explorer:
             text |= _truth(row) | _verdict(row, outcome) | {"row": self._row(row, outcome)}
         return {"pieces": self.position, "inHand": self.in_hand, "text": text}
 
-    def _mistakes(self, outcome: Outcome) -> str:
+    def _mistakes(self, outcome: ChessModel) -> str:
         count = format(len(outcome.mistakes), ",")
         if self._mistake is None:
             return _("Mistakes on the test rows: {count}", count=count)
         return _("Mistake {number} of {count}, worst first", number=self._mistake + 1, count=count)
 
-    def _row(self, row: int, outcome: Outcome | None) -> str:
+    def _row(self, row: int, outcome: ChessModel | None) -> str:
         stored = krkopt().positions[row].tolist()
         king, rook, enemy = map(square_name, stored)
         where = _("This is row {row} of the data.", row=format(row + 1, ","))
@@ -93,7 +93,7 @@ def _truth(row: int) -> dict[str, str]:
     return {"truth": _("Draw"), "why": why}
 
 
-def _verdict(row: int, outcome: Outcome | None) -> dict[str, str]:
+def _verdict(row: int, outcome: ChessModel | None) -> dict[str, str]:
     if outcome is None:
         return {"verdict": DASH, "score": _("Run the search to get a model.")}
     score = float(outcome.scores[row])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from svm_core.chess import experiment
-from svm_core.chess.experiment import Found, Outcome, Split
+from svm_core.chess.experiment import ChessModel, Split
 from svm_core.search.grid import Grid
 from svm_core.search.refine import COARSE
 from svm_lab.runtime.jobs import SEARCH_THREADS, SHORT_JOBS, Job, Result, pool_for
@@ -25,7 +25,7 @@ class Plan(NamedTuple):
         return 2 * self.rounds * (self.split.train_size / 5000) ** 2
 
 
-def _search(plan: Plan, job: Job[Found]) -> Found:
+def _search(plan: Plan, job: Job[ChessModel]) -> ChessModel:
     return experiment.run(
         plan.split,
         plan.rounds,
@@ -41,16 +41,16 @@ class Runs:
     plan: Plan | None = None
     """That of the search on show, which may be running, finished or cancelled."""
     grids: tuple[Grid, ...] = ()
-    found: Found | None = None
-    outcome: Outcome | None = None
+    found: ChessModel | None = None
+    outcome: ChessModel | None = None
     """The model on show: the search's best, or one that the visitor asked for."""
     is_searchs_choice: bool = False
     has_own_model: bool = False
     """Whether the visitor has asked for a model since the search began. It then stays on show."""
     has_failed: bool = False
-    recent: dict[Plan, Found] = field(default_factory=dict)
-    search_job: Job[Found] | None = None
-    fit_job: Job[Outcome] | None = None
+    recent: dict[Plan, ChessModel] = field(default_factory=dict)
+    search_job: Job[ChessModel] | None = None
+    fit_job: Job[ChessModel] | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -73,9 +73,9 @@ class Runs:
 
     def show_best(self) -> None:
         if self.found:
-            self.outcome, self.is_searchs_choice = self.found.outcome, True
+            self.outcome, self.is_searchs_choice = self.found, True
 
-    def show_loaded(self, outcome: Outcome) -> None:
+    def show_loaded(self, outcome: ChessModel) -> None:
         self.cancel()
         self.outcome, self.is_searchs_choice, self.has_own_model = outcome, False, True
 

@@ -2,7 +2,7 @@
 
 import math
 
-from svm_core.chess.experiment import Outcome
+from svm_core.chess.experiment import ChessModel
 from svm_core.search.refine import (
     best_of,
     cell_count,
@@ -20,8 +20,8 @@ def search_view(runs: Runs) -> Json:
     grids = runs.maps
     finished = finished_count(grids)
     total = cell_count(runs.plan.rounds if runs.plan else 1)
-    model = runs.outcome.model if runs.outcome and not runs.is_searchs_choice else None
-    own = (math.log2(model.gamma_), math.log2(model.C)) if model else None
+    model = runs.outcome if runs.outcome and not runs.is_searchs_choice else None
+    own = (math.log2(model.gamma), math.log2(model.C)) if model else None
     figures = {f"round-{k}": heat_map(grid, own) for k, grid in enumerate(grids, start=1)}
     flags = [*figures] + ["cells"] * bool(finished)
     text = {"status": _status(runs, finished, total), "measure": _measure(runs)}
@@ -54,7 +54,7 @@ def _status(runs: Runs, finished: int, total: int) -> str:
             "{total} cells in {seconds} s. "
             "The best is C\u00a0=\u00a0{C}, γ\u00a0=\u00a0{gamma}, with {score}.",
             total=total,
-            seconds=format(runs.found.seconds, ".1f"),
+            seconds=format(runs.found.search_seconds, ".1f"),
             C=number(best.C),
             gamma=number(best.gamma),
             score=percent(best.score, 2),
@@ -62,15 +62,15 @@ def _status(runs: Runs, finished: int, total: int) -> str:
     return _("Cancelled after {count} cells.", count=finished) if runs.plan else ""
 
 
-def outcome_text(outcome: Outcome, is_searchs_choice: bool) -> dict[str, str]:
-    model, split, curve = outcome.model, outcome.split, outcome.curve
+def outcome_text(outcome: ChessModel, is_searchs_choice: bool) -> dict[str, str]:
+    split, curve = outcome.split, outcome.curve
     facts = {
-        "C": number(model.C),
-        "gamma": number(model.gamma_),
+        "C": number(outcome.C),
+        "gamma": number(outcome.gamma),
         "train": format(len(split.train), ","),
         "seed": split.seed,
-        "features": model.n_features_in_,
-        "support": format(len(model.support_), ","),
+        "features": outcome.svm.support.width,
+        "support": format(len(outcome.svm.support), ","),
         "test": format(len(split.test), ","),
     }
     story = _(
@@ -86,7 +86,7 @@ def outcome_text(outcome: Outcome, is_searchs_choice: bool) -> dict[str, str]:
         )
     if outcome.is_loaded:
         origin = _("Loaded from a file, with its scaling and its split.")
-    if not model.converged_:
+    if not outcome.svm.converged:
         origin = _("The solver stopped short of the optimum. Lower C.")
     return {
         "model": story,

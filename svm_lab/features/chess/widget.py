@@ -6,7 +6,7 @@ import numpy as np
 
 from svm_core import InputError
 from svm_core.chess import saved_model, tables
-from svm_core.chess.experiment import Outcome, Split, draws_by_rule
+from svm_core.chess.experiment import ChessModel, Split, draws_by_rule
 from svm_core.chess.krkopt import krkopt
 from svm_core.search.refine import best_of
 from svm_lab.components.figures.parts import Json
@@ -76,7 +76,7 @@ class ChessLab(Widget):
                 self.runs.fit((self.runs.plan or self.plan).split, cell.C, cell.gamma)
             self._is_model_typed = False
 
-    def _explore(self, op: Op, outcome: Outcome | None) -> None:
+    def _explore(self, op: Op, outcome: ChessModel | None) -> None:
         if op["type"] == "touch":
             self.explorer.touch(int(op["square"]))
         elif op["type"] == "drop":
@@ -142,9 +142,9 @@ class ChessLab(Widget):
         runs = self.runs
         runs.collect()
         if runs.outcome and not (self.panel and self.panel.curve is runs.outcome.curve):
-            model = runs.outcome.model
+            model = runs.outcome
             if not self._is_model_typed:
-                self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
+                self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma:.4g}")}
             self.panel = RocPanel(
                 runs.outcome.curve, 0, bool(self.panel and self.panel.from_labels)
             )
@@ -154,7 +154,7 @@ class ChessLab(Widget):
         runs, text = self.runs, {}
         for name, distances in (("plain", False), ("with-distances", True)):
             found = runs.recent.get(self._plan_with(distances))
-            text[name] = percent(found.outcome.test_accuracy if found else None, 2)
+            text[name] = percent(found.test_accuracy if found else None, 2)
         if runs.outcome is None:
             return {"text": text, "flags": ["no-model"]}
         text |= outcome_text(runs.outcome, runs.is_searchs_choice)

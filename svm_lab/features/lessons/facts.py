@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from svm_core import InputError
+from svm_core.models import FittedSVM
 from svm_core.readings import Case
 from svm_lab.components.board import solving
 from svm_lab.components.board.frames import Frame
@@ -29,13 +30,13 @@ def facts_of_scene(scene: Scene, start: Scene) -> Facts:
     }
 
 
-def facts_of_vote(solved: solving.Solved) -> Facts:
-    return {"machines": len(solved.fits), "support": len(solved.estimator.support_)}
+def facts_of_vote(solved: FittedSVM) -> Facts:
+    return {"machines": len(solved.submodels), "support": len(solved.support)}
 
 
 def facts_of_frame(frame: Frame, start: Scene) -> Facts:
     scene, readings = frame.scene, frame.readings
-    slack, support = float(readings.slack.sum()), int(np.count_nonzero(readings.pulls))
+    slack, support = float(readings.slack.sum()), int(np.count_nonzero(readings.point_alphas))
     facts = {
         "train": quality(scene, frame.fit, readings, scene.points),
         "test": quality(scene, frame.fit, readings, scene.test_points),
@@ -66,14 +67,14 @@ def _of_moved_point(frame: Frame, start: Scene) -> Facts:
         return {}
     moved = np.flatnonzero((points.X != start.points.X).any(axis=1))
     first = solving.solve(start.points, start.model)
-    if len(moved) != 1 or isinstance(first, InputError) or len(first.fits) > 1:
+    if len(moved) != 1 or isinstance(first, InputError) or len(first.submodels) > 1:
         return {}
-    row, before = int(moved[0]), first.fits[0].readings
+    row, before = int(moved[0]), first.submodels[0].readings
     score = before.f(frame.readings.X[row : row + 1])[0]
     return {
         "moved_point": row + 1,
-        "moved_alpha": float(frame.readings.pulls[row]),
-        "moved_alpha_before": float(before.pulls[row]),
+        "moved_alpha": float(frame.readings.point_alphas[row]),
+        "moved_alpha_before": float(before.point_alphas[row]),
         "moved_margin": float(frame.readings.margins[row]),
         "moved_margin_by_old_line": float(before.y[row] * score),
     }

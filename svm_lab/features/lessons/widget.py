@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svm_core import InputError
-from svm_lab.components.board import solving
+from svm_core.models import FittedSVM
 from svm_lab.components.board.board import Board
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.parameters import PARAMETERS
@@ -171,7 +171,7 @@ class Lessons(Board):
         facts = known.facts_of_frame(frame, self.visit.step.start) | demo.facts(frame)
         return self._with_facts(painted, facts)
 
-    def _still(self, painted: Json, solved: solving.Solved | None) -> Json:
+    def _still(self, painted: Json, solved: FittedSVM | None) -> Json:
         facts = known.facts_of_vote(solved) if solved else {}
         model = self.scene.model
         if (

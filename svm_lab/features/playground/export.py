@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from svm_core.formats.libsvm_data import data_text
 from svm_core.formats.libsvm_model import LibsvmModel
 from svm_core.formats.libsvm_model_file import model_text
 from svm_core.formats.libsvm_options import FLAGS, KERNEL_FLAGS, options_of
+from svm_core.models import FittedSVM, SVMSettings
 from svm_lab.components.board import solving
 from svm_lab.components.board.kernel_recipe import kernel_of, kernel_source
 from svm_lab.components.board.scene import Scene
@@ -49,21 +49,21 @@ class Export:
     scene: Scene
 
     @cached_property
-    def solved(self) -> solving.Solved:
+    def solved(self) -> FittedSVM:
         scene = self.scene
         return solving.required(solving.solve(scene.points, scene.model, scene.wants_probability))
 
     @cached_property
-    def _estimator(self) -> Any:
+    def _settings(self) -> SVMSettings:
         """The board's, with the C and the tolerance that the other libraries need for its model."""
-        model, fits = self.scene.model, self.solved.fits
+        model, fits = self.scene.model, self.solved.submodels
         C = model.bound * min(fit.bound_share for fit in fits)
         if np.isinf(C):  # Any C above every α gives the hard margin.
             C = round_up(10 * max(fit.readings.alpha.max() for fit in fits))
         tol = float(f"{min(fit.readings.tol for fit in fits):.0e}")
         kernel = model.kernel if model.has_plain_kernel else "precomputed"
         changes = {"C": C, "tol": tol, "kernel": kernel, "probability": self._has_probability}
-        return solving.estimator_of(self.scene.points, model, **changes)
+        return solving.settings_of(self.scene.points, model, **changes)
 
     @property
     def _has_probability(self) -> bool:
@@ -92,7 +92,7 @@ class Export:
         )
 
     def _arguments(self) -> list[str]:
-        params, model = self._estimator.get_params(), self.scene.model
+        params, model = vars(self._settings), self.scene.model
         flags = ("-c", "-n", "-p", *KERNEL_FLAGS.get(params["kernel"], ()), "-e")
         names = [FLAGS[flag].parameter for flag in flags]
         if set((params.get("class_weight") or {}).values()) - {1}:
@@ -101,12 +101,13 @@ class Export:
         return [kernel, *(f"{name}={params[name]}" for name in names if name in params)]
 
     def command(self) -> str:
-        return " ".join(["svm-train", *options_of(self._estimator), DATA_NAME])
+        return " ".join(["svm-train", *options_of(self._settings), DATA_NAME])
 
     def data(self) -> str:
         model = self.scene.model
         X, y = solving.data_of(self.scene.points, model)
-        if len(self.solved.fits) > 1:  # LIBSVM gives a tied vote to the class that it met first.
+        if len(self.solved.submodels) > 1:
+            # LIBSVM gives a tied vote to the class that it met first.
             X, y = X[np.argsort(y, kind="stable")], np.sort(y)
         if model.has_plain_kernel:
             return data_text(X, y)
@@ -114,10 +115,10 @@ class Export:
         return data_text(table, y, first_index=0)
 
     def model(self) -> str:
-        return model_text(LibsvmModel.of(self.solved.estimator))
+        return model_text(LibsvmModel.of(self.solved))
 
     def note(self) -> str:
-        model, fits = self.scene.model, self.solved.fits
+        model, fits = self.scene.model, self.solved.submodels
         notes = {
             _("Any C above every α gives the hard margin."): np.isinf(model.bound),
             _("With this indefinite kernel they may end at another local optimum."): any(

@@ -11,10 +11,10 @@ from dataclasses import replace
 import numpy as np
 
 from svm_core import Trace
+from svm_core.models import Submodel
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.board.scene import Scene
-from svm_lab.components.board.solving import Fit
 from svm_lab.runtime.assets import PACKAGE_FOLDER, PLOTLY_SCRIPT
 from svm_lab.runtime.channel import encode
 from svm_lab.runtime.i18n import _, language
@@ -28,7 +28,7 @@ _IMPORT = re.compile(r'(?<=from ")\.[^"]+(?=")')
 _CSS_IMPORT = re.compile(r'@import "(.+?)";')
 
 
-def offline_page(scene: Scene, fit: Fit, trace: Trace, render: Callable[..., str]) -> str:
+def offline_page(scene: Scene, fit: Submodel, trace: Trace, render: Callable[..., str]) -> str:
     steps = _steps_to_keep(len(trace) - trace.converged, len(scene.points))
     frames = [Frame(scene, fit, trace, step) for step in steps]
     reel = {

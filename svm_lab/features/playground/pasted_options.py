@@ -112,6 +112,6 @@ def _cross_validation(scene: Scene, folds: int) -> str:
     if len(scene.points) < 2:
         return _("Cross-validation, which needs more points.")
     X, y = solving.data_of(scene.points, scene.model)
-    predicted = held_out_predictions(solving.estimator_of(scene.points, scene.model), X, y, folds)
+    predicted = held_out_predictions(solving.settings_of(scene.points, scene.model), X, y, folds)
     validation = scene.model.kind.task.validation
     return validation.sentence(validation.score(y, predicted))

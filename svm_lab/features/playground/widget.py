@@ -1,6 +1,7 @@
 """The Playground: the board, with ways to carry a scene in and out."""
 
 from svm_core import InputError, Trace
+from svm_core.models import Submodel
 from svm_lab.components.board import scene_file, solving
 from svm_lab.components.board.board import Board
 from svm_lab.components.board.frames import Frame
@@ -77,13 +78,13 @@ class Playground(Board):
         return "smo-run.html", offline_page(plain, *self._run(export), self.render)
 
     def _frame(self, export: Export) -> Frame | None:
-        scene, fit = self.scene, export.solved.fit_for(self.scene.run.versus)
+        scene, fit = self.scene, solving.submodel_for(export.solved, self.scene.run.versus)
         if fit is None or scene.view.step == OPTIMUM:
             return Frame(scene, fit, None, OPTIMUM) if fit else None
         return Frame(scene, *self._run(export), scene.view.step)
 
-    def _run(self, export: Export) -> tuple[solving.Fit, Trace]:
-        scene, fit = self.scene, export.solved.fit_for(self.scene.run.versus)
+    def _run(self, export: Export) -> tuple[Submodel, Trace]:
+        scene, fit = self.scene, solving.submodel_for(export.solved, self.scene.run.versus)
         if fit is None:
             raise InputError("A run belongs to one pair of classes. Choose a pair first.")
         return fit, solving.trace_of(scene, fit)

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
 from svm_core import InputError, grid_search
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import checkpoint_for
+from svm_core.models import FittedSVM
 from svm_core.search.grid import Grid
+from svm_core.splits import repeated_k_fold
 from svm_lab.components.board import solving
 from svm_lab.components.board.parameters import CLASS_NAMES
 from svm_lab.components.board.scene import Model, Points
@@ -37,7 +38,7 @@ class Survey:
     cv: Grid
     train: Floats
     support: Ints
-    solved: list[list[solving.Solved]]
+    solved: list[list[FittedSVM]]
     folds: int
 
     @cached_property
@@ -69,27 +70,28 @@ def survey(
     points: Points, model: Model, log2_C: Floats, log2_gamma: Floats, cancel: Callable[[], bool]
 ) -> Survey:
     X, y = solving.data_of(points, model)
-    folds, validation = _splitter(points, model), model.kind.task.validation
-    estimator = solving.estimator_of(points, model, tol=1e-3, max_iter=-1)
-    cv = grid_search(estimator, X, y, log2_C, log2_gamma, folds, cancel=cancel, memory_mb=100)
+    folds, validation = _fold_count(points, model), model.kind.task.validation
+    repeats = 3 if len(points) <= 120 else 1  # With few points, one shuffle is mostly noise.
+    splits = repeated_k_fold(y, folds, model.kind.task.has_classes, repeats, seed=0)
+    settings = solving.settings_of(points, model, tol=1e-3, max_iter=-1)
+    cv = grid_search(settings, X, y, log2_C, log2_gamma, splits, cancel=cancel, memory_mb=100)
     cv = replace(cv, scores=validation.as_share(cv.scores, y))
     solved = [
         [_solved(points, replace(model, C=2**C, gamma=2**gamma), cancel) for gamma in log2_gamma]
         for C in log2_C
     ]
-    scores = [[validation.score(y, one.estimator.predict(X)) for one in row] for row in solved]
+    scores = [[validation.score(y, one.predict(X)) for one in row] for row in solved]
     train = validation.as_share(np.array(scores), y)
-    support = np.array([[len(one.estimator.support_) for one in row] for row in solved])
-    return Survey(cv, train, support, solved, folds.get_n_splits() // folds.n_repeats)
+    support = np.array([[len(one.support) for one in row] for row in solved])
+    return Survey(cv, train, support, solved, folds)
 
 
-def _solved(points: Points, model: Model, cancel: Callable[[], bool]) -> solving.Solved:
+def _solved(points: Points, model: Model, cancel: Callable[[], bool]) -> FittedSVM:
     checkpoint_for(cancel)()
     return solving.required(solving.solve_afresh(points, model))
 
 
-def _splitter(points: Points, model: Model) -> Any:
-    repeats = 3 if len(points) <= 120 else 1  # With few points, one shuffle is mostly noise.
+def _fold_count(points: Points, model: Model) -> int:
     if "C" not in model.kind.settings:
         raise InputError(
             "Novelty has no C, and no labels to score. Choose another task in the Playground."
@@ -97,7 +99,7 @@ def _splitter(points: Points, model: Model) -> Any:
     if not model.kind.task.has_classes:
         if len(points) < FOLDS or np.ptp(points.X[:, 1]) == 0:
             raise InputError("Draw at least five points of different heights in the Playground.")
-        return RepeatedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=0)
+        return FOLDS
     labels = points.labels if len(points.labels) > 1 else [-1, 1]
     count, label = min((int((points.y == label).sum()), label) for label in labels)
     if count < 2:
@@ -106,4 +108,4 @@ def _splitter(points: Points, model: Model) -> Any:
             "Playground.",
             label=CLASS_NAMES[label],
         )
-    return RepeatedStratifiedKFold(n_splits=min(FOLDS, count), n_repeats=repeats, random_state=0)
+    return min(FOLDS, count)

@@ -1,14 +1,16 @@
 """The wall: a small picture for each cell, all in one figure and one image."""
 
+from typing import cast
+
 import numpy as np
 from contourpy import LineType, contour_generator
 
 from svm_core.arrays import Floats, Ints
 from svm_core.datasets.plane import HALF_SIZE
-from svm_core.estimators.one_vs_one import winners
+from svm_core.models import FittedClassifier, FittedSVM
+from svm_core.models.one_vs_one import winners
 from svm_lab.components.board.figures.field import image
 from svm_lab.components.board.scene import Scene
-from svm_lab.components.board.solving import Solved
 from svm_lab.components.figures.parts import Json, axis, figure, lines
 from svm_lab.features.tuning.survey import Survey, Verdict
 from svm_lab.runtime.i18n import N_, _
@@ -78,22 +80,26 @@ def _region_names(survey: Survey) -> list[Json]:
     return notes
 
 
-def _curve(solved: Solved) -> tuple[Floats, np.ndarray]:
+def _curve(solved: FittedSVM) -> tuple[Floats, np.ndarray]:
     """A tile for regression: f in the board's coordinates, over pixels of one hue."""
     xs = np.linspace(_XS[0], _XS[-1], 200)
-    f = solved.fits[0].readings.f(xs[:, None])
+    f = solved.submodels[0].readings.f(xs[:, None])
     curve = np.column_stack((xs, np.where(np.abs(f) <= HALF_SIZE[1], f, np.nan)))
     return np.vstack((curve, _GAP)), np.zeros(_PIXELS[::-1], np.int64)
 
 
-def _regions(solved: Solved) -> tuple[Floats, np.ndarray]:
+def _regions(solved: FittedSVM) -> tuple[Floats, np.ndarray]:
     """A tile for classes: boundaries in the board's coordinates, and each pixel's winner."""
-    fields = np.stack([fit.readings.f_on_grid(_XS, _YS) for fit in solved.fits], axis=-1)
-    hues = winners(fields.reshape(-1, len(solved.fits)), solved.estimator.precedence_)
+    fields = np.stack([fit.readings.f_on_grid(_XS, _YS) for fit in solved.submodels], axis=-1)
+    hues = winners(
+        fields.reshape(-1, len(solved.submodels)), cast(FittedClassifier, solved).precedence
+    )
     hues = hues.reshape(fields.shape[:2])
     # Two classes have a true level line. A vote's regions are outlined from their pixels.
     levels = (
-        [fields[..., 0]] if len(solved.fits) == 1 else [(hues == k) - 0.5 for k in np.unique(hues)]
+        [fields[..., 0]]
+        if len(solved.submodels) == 1
+        else [(hues == k) - 0.5 for k in np.unique(hues)]
     )
     found = (
         contour_generator(_XS, _YS, f, line_type=LineType.ChunkCombinedNan).lines(0) for f in levels

@@ -11,7 +11,7 @@ from svm_core.search.grid import Grid
 from svm_core.search.refine import cell_count, finished_count
 from svm_core.tabular import study as models
 from svm_core.tabular.problem import Problem
-from svm_core.tabular.study import KernelChoice, Trial
+from svm_core.tabular.study import KernelChoice, TableModel
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.figures.confusion import confusion_figure
 from svm_lab.components.figures.parts import Json
@@ -55,10 +55,8 @@ def _describe(kernel: KernelChoice, C: float | None, gamma: float, support: int)
     )
 
 
-def describe_trial(trial: Trial) -> str:
-    model = trial.model
-    kernel = KernelChoice(model.kernel, model.degree)
-    return _describe(kernel, model.C, model.gamma_, len(model.support_))
+def describe_trial(trial: TableModel) -> str:
+    return _describe(trial.kernel, trial.C, trial.gamma, len(trial.svm.support))
 
 
 def describe_saved(bundle: Bundle) -> str:
@@ -129,22 +127,22 @@ def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[st
     row: dict[str, Any] = {"kernel": key_of(kernel), "label": _name(kernel), "bar": 0}
     other_study = session.workspace.other_study
     other = other_study.untuned.get(kernel) if other_study else None
-    row["other"] = _score(other.cv_score if isinstance(other, Trial) else None, problem)
-    if isinstance(trial, Trial):
+    row["other"] = _score(other.cv_score if isinstance(other, TableModel) else None, problem)
+    if isinstance(trial, TableModel):
         row["bar"] = max(trial.cv_score, 0)
-        row["untuned"] = [*_scores(trial), format(len(trial.model.support_), ",")]
-        if not trial.model.converged_:
+        row["untuned"] = [*_scores(trial), format(len(trial.svm.support), ",")]
+        if not trial.svm.converged:
             row["caution"] = _("The solver stopped short of the optimum.")
     else:
         row["untuned"] = ["…" if Task("try", kernel) in session.tasks.running else DASH] * 3
         row["caution"] = explain(trial) if trial else _trouble(session, Task("try", kernel))
     if study.tuning_of(kernel).best and (best := study.best_of(kernel)):
-        row["tuned"] = [*_scores(best), _settings(kernel.name, best.model.C, best.model.gamma_)]
+        row["tuned"] = [*_scores(best), _settings(kernel.name, best.C, best.gamma)]
         row["tuned_bar"] = max(best.cv_score, 0)
     return row
 
 
-def _scores(trial: Trial) -> list[str]:
+def _scores(trial: TableModel) -> list[str]:
     return [_score(value, trial.problem) for value in (trial.cv_score, trial.test_score)]
 
 
@@ -163,7 +161,7 @@ def search(session: Session) -> Json:
     finished, total = finished_count(grids), cell_count(2, grids[0])
     own = None
     if tuning.clicked:
-        own = math.log2(tuning.clicked.model.gamma_), math.log2(tuning.clicked.model.C)
+        own = math.log2(tuning.clicked.gamma), math.log2(tuning.clicked.C)
     is_r2 = study.problem.choice.is_regression
     figures = {f"round-{k}": heat_map(grid, own, is_r2) for k, grid in enumerate(grids, start=1)}
     trouble = _trouble(session, Task("tune", kernel), Task("fit", kernel))
@@ -203,12 +201,12 @@ def _status(session: Session, study: Study, finished: int, total: int) -> str:
 
 def result(session: Session, panel: RocPanel | None) -> Json:
     trial = session.workspace.model
-    if not isinstance(trial, Trial):
+    if not isinstance(trial, TableModel):
         return {"figures": {}}
-    model, names = trial.model, trial.problem.class_names
+    names = trial.problem.class_names
     text = {
         "model": describe_trial(trial),
-        "caution": "" if model.converged_ else _("The solver stopped short of the optimum."),
+        "caution": "" if trial.svm.converged else _("The solver stopped short of the optimum."),
         "cv": _score(trial.cv_score, trial.problem),
         "test": _score(trial.test_score, trial.problem),
     }
@@ -223,7 +221,7 @@ def result(session: Session, panel: RocPanel | None) -> Json:
             "residuals": residuals(trial.truth, trial.predicted),
         }
         return {"text": text, "figures": figures, "flags": ["ready", "regress"]}
-    truth, predicted = (model.classes_.searchsorted(y) for y in (trial.truth, trial.predicted))
+    truth, predicted = (np.searchsorted(list(names), y) for y in (trial.truth, trial.predicted))
     if panel:
         text |= {"auc": format(panel.curve.auc, ".4f"), "eer": percent(panel.curve.eer, 2)}
     return {

@@ -5,7 +5,7 @@ import numpy as np
 from svm_core import InputError
 from svm_core.arrays import Floats, Ints
 from svm_core.datasets.plane import HALF_SIZE, LABELS, Sample
-from svm_core.preparation import Scaling
+from svm_core.scaling import Scaling
 from svm_core.tabular.problem import Problem
 from svm_lab.components.board.parameters import MAX_POINTS
 from svm_lab.components.board.scene import Axis, Model, Origin, Points, Scene

@@ -15,7 +15,7 @@ from svm_core.tabular import study as models
 from svm_core.tabular.choice import Overrides, choose
 from svm_core.tabular.prediction import Predictions, load_rows, predict_rows, unlabelled_rows
 from svm_core.tabular.problem import Problem
-from svm_core.tabular.study import KernelChoice, Trial
+from svm_core.tabular.study import KernelChoice, TableModel
 from svm_lab.features.your_data.store import Store
 from svm_lab.features.your_data.tasks import CHOOSE, COMPARE, LOAD, PREDICT, READ, Task, Tasks
 from svm_lab.features.your_data.workspace import File, SavedModel, Study, Tuning, Workspace
@@ -142,7 +142,7 @@ class Session:
         problem = self._study.problem
         self._change(study=replace(self._study, kernel=kernel), shows_saved=False)
 
-        def finish(found: dict[KernelChoice, Trial | InputError]) -> None:
+        def finish(found: dict[KernelChoice, TableModel | InputError]) -> None:
             self._change(study=replace(self._study, untuned={**self._study.untuned, **found}))
 
         if kernel not in self._study.untuned:
@@ -161,10 +161,10 @@ class Session:
         if tuning.best or Task("tune", kernel) in self.tasks.running:
             return
 
-        def work(job: Job[Any]) -> tuple[list[Grid], Trial]:
+        def work(job: Job[Any]) -> tuple[list[Grid], TableModel]:
             return models.tune(problem, kernel, job.is_abandoned, job.report, SEARCH_THREADS)
 
-        def finish(found: tuple[list[Grid], Trial]) -> None:
+        def finish(found: tuple[list[Grid], TableModel]) -> None:
             self._keep(kernel, Tuning(tuple(found[0]), found[1]))
 
         cells = cell_count(2, models.first_grid(problem, kernel))
@@ -176,14 +176,14 @@ class Session:
         problem, kernel = self._study.problem, self._study.kernel
         self._change(shows_saved=False)
 
-        def finish(trial: Trial) -> None:
+        def finish(trial: TableModel) -> None:
             self._keep(kernel, self._study.tuning_of(kernel)._replace(clicked=trial))
 
         self.tasks.start(
             Task("fit", kernel),
             # Alone, a cell gains nothing from its neighbours, and a large C is slow.
             models.seconds_for_a_cell(problem) * max(C, 1) ** 0.25,
-            lambda job: models.try_one(problem, kernel, C, gamma, job.is_abandoned),
+            lambda job: models.train_and_test(problem, kernel, C, gamma, job.is_abandoned),
             finish,
         )
 
@@ -245,12 +245,12 @@ def _seconds_to_read(file: File) -> float:
     return len(file.content) / (2e6 if is_packed else 2e7)
 
 
-def _seconds_to_predict(file: File, model: SavedModel | Trial) -> float:
+def _seconds_to_predict(file: File, model: SavedModel | TableModel) -> float:
     """Each value in the file meets each support vector, and each row is voted on by each pair."""
     if isinstance(model, SavedModel):
         support, classes = len(model.bundle.model.coef), len(model.bundle.class_names)
     else:
-        support, classes = len(model.model.support_), len(model.problem.class_names)
+        support, classes = len(model.svm.support), len(model.problem.class_names)
     return _seconds_to_read(file) * (1 + support / 2000 + classes**2 / 100)
 
 

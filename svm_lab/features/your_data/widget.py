@@ -13,7 +13,7 @@ from svm_core.formats.tables.options import ReadOptions
 from svm_core.formats.tables.reader import Table
 from svm_core.formats.tables.spellings import MERGES
 from svm_core.tabular.examples import example
-from svm_core.tabular.study import KernelChoice, Trial
+from svm_core.tabular.study import KernelChoice, TableModel
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.figures.parts import Json
 from svm_lab.components.roc.panel import RocPanel
@@ -36,7 +36,7 @@ class YourData(Widget):
         self.session = Session(store)
         self._picks = {"across": 0, "up": 1, "positive": 0}
         # Weakly, since only the store may keep a model alive.
-        self._roc: tuple[ref[Trial], int, RocPanel | None] | None = None
+        self._roc: tuple[ref[TableModel], int, RocPanel | None] | None = None
 
     def apply(self, op: Op) -> None:
         self._take_in(op)
@@ -195,7 +195,7 @@ class YourData(Widget):
 
     def _roc_panel(self) -> RocPanel | None:
         trial = self.session.workspace.model
-        if not isinstance(trial, Trial) or trial.problem.choice.is_regression:
+        if not isinstance(trial, TableModel) or trial.problem.choice.is_regression:
             return None
         position = self._pick("positive")
         if not (self._roc and self._roc[0]() is trial and self._roc[1] == position):

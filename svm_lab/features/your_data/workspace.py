@@ -12,7 +12,7 @@ from svm_core.search.grid import Grid
 from svm_core.tabular.choice import Choice, Overrides
 from svm_core.tabular.prediction import Predictions
 from svm_core.tabular.problem import Problem
-from svm_core.tabular.study import KernelChoice, Trial
+from svm_core.tabular.study import KernelChoice, TableModel
 
 
 class File(NamedTuple):
@@ -30,8 +30,8 @@ class SavedModel(NamedTuple):
 
 class Tuning(NamedTuple):
     grids: tuple[Grid, ...] = ()
-    best: Trial | None = None
-    clicked: Trial | None = None
+    best: TableModel | None = None
+    clicked: TableModel | None = None
     """The model of a cell that the visitor chose after the search."""
 
 
@@ -40,7 +40,7 @@ class Study:
     """The models of one choice of target, features and split."""
 
     problem: Problem
-    untuned: Mapping[KernelChoice, Trial | InputError]
+    untuned: Mapping[KernelChoice, TableModel | InputError]
     kernel: KernelChoice
     """The one on show."""
     tunings: Mapping[KernelChoice, Tuning] = field(default_factory=dict)
@@ -52,14 +52,14 @@ class Study:
     def tuning(self) -> Tuning:
         return self.tuning_of(self.kernel)
 
-    def best_of(self, kernel: KernelChoice) -> Trial | None:
+    def best_of(self, kernel: KernelChoice) -> TableModel | None:
         """The grids need not hold C = 1, so a search can end below where it began."""
         trials = (self.tuning_of(kernel).best, self.untuned.get(kernel))
-        fitted = (one for one in trials if isinstance(one, Trial))
+        fitted = (one for one in trials if isinstance(one, TableModel))
         return max(fitted, key=lambda one: round(one.cv_score, 9), default=None)
 
     @property
-    def trial(self) -> Trial | None:
+    def trial(self) -> TableModel | None:
         return self.tuning.clicked or self.best_of(self.kernel)
 
     def with_tuning(self, kernel: KernelChoice, tuning: Tuning) -> Self:
@@ -90,7 +90,7 @@ class Workspace:
         return bool(self.file and self.new_file and self.file.content is self.new_file.content)
 
     @property
-    def model(self) -> SavedModel | Trial | None:
+    def model(self) -> SavedModel | TableModel | None:
         """The one on show. Only it predicts, and only it is saved."""
         if self.shows_saved:
             return self.saved

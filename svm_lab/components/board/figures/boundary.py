@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.estimators.probability import probability_of
+from svm_core.models.probability import probability_of
 from svm_lab.components.board.figures.drawing import Drawing
 from svm_lab.components.board.figures.field import Field, image
 from svm_lab.components.figures.parts import Json, lines, markers, segments
@@ -53,7 +53,7 @@ class Boundary(Drawing):
     def _slack(self) -> Json:
         readings, short = self.readings, self.readings.slack > 0
         if readings.w is not None and self._slack_is_a_length():
-            strokes = segments(readings.X[short], readings.feet(readings.w)[short])
+            strokes = segments(readings.X[short], readings.slack_ends(readings.w)[short])
             return lines("slack", strokes, "$slack", self._slack_pen())
         # ξ is no distance in this plane, so it is drawn as an area: the halo's, less the point's.
         slack = np.minimum(readings.slack[short] / readings.unit, HALO_LIMIT)

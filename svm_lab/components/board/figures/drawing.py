@@ -54,7 +54,7 @@ class Drawing(ABC):
 
     def _support_vectors(self, spots: Floats) -> Json:
         """A bold ring that grows with α, and a fine square once α has reached its limit."""
-        pulls = self.readings.pulls
+        pulls = self.readings.point_alphas
         used = pulls > 0
         is_free = self.readings.cases[used] == Case.FREE
         share = pulls[used] / (pulls.max() or 1)

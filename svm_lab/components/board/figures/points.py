@@ -102,6 +102,6 @@ def _margin_axis(readings: Readings, constraint: Constraint, title: str) -> Json
 
 def _alpha_axis(readings: Readings, constraint: Constraint) -> Json:
     C = float(readings.limits.max())
-    tallest = readings.pulls.max() or min(C, 1)
+    tallest = readings.point_alphas.max() or min(C, 1)
     top = C if tallest > C / 4 else round_up(tallest)
     return axis(constraint.alpha_floor * top, 1.08 * top, nticks=5, tickformat=".3~g")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_core.arrays import Floats
-from svm_core.estimators.probability import probability_of
+from svm_core.models.probability import probability_of
 from svm_core.readings import Readings
 from svm_lab.components.figures.parts import (
     Json,

@@ -1,14 +1,13 @@
 """One-vs-one on the board: every pair's boundary, and the regions that their votes make."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from svm_core.arrays import Floats, Ints
-from svm_core.estimators.one_vs_one import count_votes, winners
-from svm_core.estimators.probability import probabilities
-from svm_core.readings import Readings
+from svm_core.models import FittedClassifier
+from svm_core.models.one_vs_one import count_votes, winners
+from svm_core.models.probability import probabilities
 from svm_lab.components.board.figures.field import Field, image
 from svm_lab.components.figures.parts import Json, lines
 from svm_lab.runtime.palette import CLASS_COLOURS
@@ -17,9 +16,9 @@ _GAP = np.full((1, 2), np.nan)
 
 
 class Votes:
-    def __init__(self, pairs: Sequence[Readings], estimator: Any) -> None:
-        self._pairs, self._estimator = pairs, estimator
-        self._fields = [Field(readings) for readings in pairs]
+    def __init__(self, model: FittedClassifier) -> None:
+        self._model, self._pairs = model, [pair.readings for pair in model.submodels]
+        self._fields = [Field(readings) for readings in self._pairs]
 
     def lines(self) -> list[Json]:
         """A pair's boundary is bold where crossing it changes the winner."""
@@ -38,20 +37,20 @@ class Votes:
         outcomes = []
         for side in (-1, 1):
             scores[:, pair] = side
-            outcomes.append(winners(scores, self._estimator.precedence_))
+            outcomes.append(winners(scores, self._model.precedence))
         return np.where((outcomes[0] != outcomes[1])[:, None], line, np.nan)
 
     def shading(self) -> Json:
-        model, shape = self._estimator, self._fields[0].pixels.shape
+        model, shape = self._model, self._fields[0].pixels.shape
         scores = np.column_stack([field.pixels.ravel() for field in self._fields])
-        colours = [CLASS_COLOURS[label] for label in model.classes_.tolist()]
-        if model.probability:
-            table = probabilities(scores, model.sigmoids_, model.precedence_)
+        colours = [CLASS_COLOURS[label] for label in model.classes.tolist()]
+        if model.sigmoids is not None:
+            table = probabilities(scores, model.sigmoids, model.precedence)
             chance = 1 / len(colours)
             hues, strengths = table.argmax(axis=1), (table.max(axis=1) - chance) / (1 - chance)
         else:
-            hues = winners(scores, model.precedence_)
-            is_tied = _is_tied(count_votes(scores, model.precedence_))
+            hues = winners(scores, model.precedence)
+            is_tied = _is_tied(count_votes(scores, model.precedence))
             hues, strengths = np.where(is_tied, len(colours), hues), np.where(is_tied, 0.9, 0.55)
         return image([*colours, "$muted"], hues.reshape(shape), strengths.reshape(shape))
 

@@ -88,7 +88,7 @@ class Demo:
 
 
 def with_readings(frame: Frame, readings: Readings) -> Frame:
-    return replace(frame, fit=replace(frame.fit, readings=readings))
+    return replace(frame, fit=frame.fit.with_readings(readings))
 
 
 def html_table(
@@ -104,4 +104,4 @@ def sweep(
     """The fit at each value of one setting, where there is one."""
     changes: list[dict[str, Any]] = [{name: value} for value in values]
     solved = (solving.solve_afresh(points, replace(model, **change)) for change in changes)
-    return [None if isinstance(one, InputError) else one.fits[0].readings for one in solved]
+    return [None if isinstance(one, InputError) else one.submodels[0].readings for one in solved]

@@ -36,10 +36,11 @@ class NuBounds(Demo):
         scene, readings = frame.scene, frame.readings
         fits = sweep(scene.points, replace(scene.model, nu=1), "nu", self._NUS)
         known = [(nu, fit) for nu, fit in zip(self._NUS, fits, strict=True) if fit]
-        support = [(nu, np.mean(fit.pulls > 0)) for nu, fit in known]
+        support = [(nu, np.mean(fit.point_alphas > 0)) for nu, fit in known]
         slack = [(nu, np.mean(fit.slack > 0)) for nu, fit in known]
         now = [
-            (scene.model.nu, float(np.mean(own > 0))) for own in (readings.pulls, readings.slack)
+            (scene.model.nu, float(np.mean(own > 0)))
+            for own in (readings.point_alphas, readings.slack)
         ]
         traces = [
             lines("nu", [(0, 0), (1, 1)], "$muted", 1.5, "5px,4px"),

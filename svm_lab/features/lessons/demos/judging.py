@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_core import roc
-from svm_core.estimators.probability import probability_of
+from svm_core.models.probability import probability_of
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.figures.parts import Json, lines
 from svm_lab.components.figures.sketch import handles

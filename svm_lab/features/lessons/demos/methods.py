@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from svm_core import KernelLDA
 from svm_core.arrays import Floats
 from svm_core.kernels import Kernel, Linear
+from svm_core.models import LDASettings, fit_lda
 from svm_core.readings import Readings
 from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.scene import Points
@@ -70,8 +70,8 @@ class Bumps(Demo):
 @lru_cache(maxsize=16)
 def _discriminant(points: Points, kernel: Kernel) -> tuple[Floats, float]:
     """Kernel LDA's log-odds, as Σ coef·K + b."""
-    model = KernelLDA(kernel=kernel).fit(points.X, points.y)
-    coef = model.dual_coef_[0] * np.diff(model.centroids_[:, 0])
+    model = fit_lda(LDASettings(kernel=kernel), points.X, points.y)
+    coef = model.dual_coef[0] * np.diff(model.centroids[:, 0])
     first = points.X[:1]
     return coef, float((model.decision_function(first) - kernel.expand(first, points.X, coef))[0])
 
