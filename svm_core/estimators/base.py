@@ -49,12 +49,14 @@ class KernelAdapter(BaseEstimator):  # type: ignore[misc]
         self.support_, self.support_vectors_ = support.indices.astype(np.int32), support.vectors
         self.intercept_, self.dual_coef_ = model.intercept, model.dual_coef
 
-    def _check_data(self, X: ArrayLike, y: Any, **options: bool) -> tuple[Floats, NDArray[Any]]:
-        """scikit-learn's `validate_data` takes longer than a small fit, so only where needed."""
-        is_plain = _is_plain(X, 2, "f") and _is_plain(y, 1, "biuf") and len(X) == len(y)  # type: ignore[arg-type]
-        if not is_plain or hasattr(self, "feature_names_in_"):
-            return validate_data(self, X, y, dtype=np.float64, **options)  # type: ignore[no-any-return]
-        return np.asarray(X, dtype=np.float64), y
+    def _can_skip_validation(self, X: ArrayLike) -> bool:
+        """scikit-learn's `validate_data` takes longer than a small fit, and is seldom needed."""
+        return _is_plain(X, 2, "f") and not hasattr(self, "feature_names_in_")
+
+    def _check_data(self, X: Any, y: Any, **options: bool) -> tuple[Floats, NDArray[Any]]:
+        if self._can_skip_validation(X) and _is_plain(y, 1, "biuf") and len(X) == len(y):
+            return np.asarray(X, dtype=np.float64), y
+        return validate_data(self, X, y, dtype=np.float64, **options)  # type: ignore[no-any-return]
 
     def _rows(self, X: ArrayLike) -> Floats:
         """Rows to score, which must be like those of `fit`."""
@@ -65,7 +67,9 @@ class KernelAdapter(BaseEstimator):  # type: ignore[misc]
 
 def _is_plain(array: Any, dimensions: int, kinds: str) -> bool:
     is_array = type(array) is np.ndarray and array.ndim == dimensions and array.size > 0
-    return is_array and array.dtype.kind in kinds and bool(np.isfinite(array).all())
+    if not is_array or array.dtype.kind not in kinds:
+        return False
+    return array.dtype.kind != "f" or bool(np.isfinite(array).all())
 
 
 def require_classes(y: NDArray[Any], weights: Floats | None = None) -> None:

@@ -44,7 +44,8 @@ class OneClassSVM(OutlierMixin, SVMAdapter):  # type: ignore[misc]
         self._remember(locals())
 
     def _validate(self, X: ArrayLike, y: Any) -> tuple[Floats, NDArray[Any]]:
-        rows = validate_data(self, X, dtype=np.float64)
+        is_plain = self._can_skip_validation(X)
+        rows = np.asarray(X, np.float64) if is_plain else validate_data(self, X, dtype=np.float64)
         return rows, np.ones(len(rows))
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:

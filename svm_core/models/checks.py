@@ -64,11 +64,9 @@ def encode_labels(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
 
 
 def class_weights(
-    class_weight: Mapping[Any, float] | str | None, classes: NDArray[Any], totals: Floats
+    class_weight: Mapping[Any, float] | str, classes: NDArray[Any], totals: Floats
 ) -> Floats:
     """Each class's multiplier of C. `totals` holds the classes' summed sample weights."""
-    if class_weight is None:
-        return np.ones(len(classes))
     if isinstance(class_weight, str):
         balanced: Floats = totals.mean() / totals
         return balanced

@@ -80,8 +80,14 @@ class FeatureSpace(NamedTuple):
 def _resolve_gamma(gamma: float | str, X: Floats) -> float:
     if not isinstance(gamma, str):
         return float(gamma)
-    variance = float(X.var()) if gamma == "scale" else 1.0
+    variance = _variance(X) if gamma == "scale" else 1.0
     return 1 / (X.shape[1] * variance) if variance else 1.0
+
+
+def _variance(X: Floats) -> float:
+    """`X.var()`, without the overhead that is a tenth of a small fit."""
+    deviations = X - X.sum() / X.size
+    return float(np.square(deviations, out=deviations).sum()) / X.size
 
 
 def _require_kernel_matrix(X: Floats) -> None:

@@ -1,6 +1,6 @@
 """A fitted SVM: f(x) = Σ dual_coef·K(support vector, x) + b."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -50,7 +50,8 @@ class FittedSVM:
 
     def without_submodels(self) -> Self:
         """It predicts the same, and no longer keeps the training rows in memory."""
-        return replace(self, submodels=())
+        fields: dict[str, Any] = vars(self) | {"submodels": ()}
+        return type(self)(**fields)  # Quicker than `replace`.
 
     @property
     def w(self) -> Floats | None:

@@ -116,7 +116,7 @@ def _classifier(
         coef, biases[k], _ = trained[k].function
         table[np.where(pair.targets > 0, i, j - 1), pair.rows] = coef
         submodels.append(Submodel(data, pair, trained[k], sigmoid))
-    used = np.flatnonzero(table.any(axis=0))
+    used = np.logical_or.reduce(table).nonzero()[0]
     used = used[data.y[used].argsort(kind="stable")]
     return FittedClassifier(
         settings,

@@ -108,6 +108,8 @@ class SVCSettings(ClassifierSettings):
     class_weight: Mapping[Any, float] | str | None = None
 
     def weigh_classes(self, classes: NDArray[Any], codes: Ints, weights: Floats) -> Floats:
+        if self.class_weight is None:
+            return np.ones(len(classes))
         totals = np.bincount(codes, weights).astype(np.float64)
         return class_weights(self.class_weight, classes, totals)
 

@@ -46,10 +46,10 @@ def within_limits(features: Sequence[Feature], rows: int) -> tuple[Feature, ...]
 
 
 def encode(features: Sequence[Feature], frame: pd.DataFrame) -> Floats:
-    return np.hstack([_encode_column(feature, frame[feature.name]) for feature in features])
+    return np.hstack([encode_column(feature, frame[feature.name]) for feature in features])
 
 
-def _encode_column(feature: Feature, column: pd.Series) -> Floats:
+def encode_column(feature: Feature, column: pd.Series) -> Floats:
     if not feature.categories:
         return np.asarray(column.fillna(feature.fill), dtype=np.float64)[:, None]
     positions = positions_in(feature.categories, column.fillna(feature.fill))

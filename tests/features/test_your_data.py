@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 from svm_core.formats.bundle import read_bundle
 from svm_core.tabular import study as models
+from svm_core.tabular.encoding import encode_column
 from svm_core.tabular.examples import example
 from svm_core.tabular.study import KernelChoice
 from svm_lab.features.playground.widget import Playground
@@ -142,7 +143,7 @@ def test_tuning_does_not_lose_to_its_start(name, kernel):
         held(page).model.cv_score >= held(page).study.untuned[KernelChoice(kernel)].cv_score - 1e-9
     )
     send(page, "cell", round=0, at=(0 if kernel == "linear" else -3, 1))
-    assert held(page).model.model.C == 2
+    assert held(page).model.svm.settings.C == 2
 
 
 def test_one_class_against_the_rest():
@@ -216,7 +217,7 @@ def test_a_second_file_may_spell_categories_otherwise_and_have_any_unused_column
     assert len(held(page).predictions.frame) == 3
     assert "never" not in parts["predict"]["html"]["remarks"]
     code, cells = held(page).model.bundle.features[2], held(page).predictions.table.texts("code")
-    assert code.encode(cells).argmax(axis=1).tolist() == [0, 1, 1]
+    assert encode_column(code, cells).argmax(axis=1).tolist() == [0, 1, 1]
 
 
 @pytest.mark.parametrize("columns", [["label", "a", "b", "same"], ["a", "b", "same"], ["a", "b"]])
@@ -273,7 +274,7 @@ def test_what_is_saved_and_what_predicts_is_the_model_on_show():
     send(page, "example", value="fruit")
     send(page, "tune")
     saved = read_bundle(download(page, "model"))
-    assert (saved.target, saved.notes["C"]) == ("class", held(page).model.model.C)
+    assert (saved.target, saved.notes["C"]) == ("class", held(page).model.svm.settings.C)
     assert len(held(page).predictions.values) == 8
 
     parts = send(page, "show-saved")
@@ -289,7 +290,7 @@ def test_each_kernel_and_degree_keeps_its_tuning():
         send(page, "set", name=name, value=value)
         send(page, "tune")
         tuned[key] = held(page).model
-    assert (tuned["poly-2"].model.degree, tuned["rbf"].model.kernel) == (2, "rbf")
+    assert (tuned["poly-2"].svm.settings.degree, tuned["rbf"].svm.settings.kernel) == (2, "rbf")
     assert send(page, "set", name="kernel", value="poly-3")["search"]["progress"] == 0
     for key, trial in tuned.items():
         parts = send(page, "set", name="kernel", value=key)
@@ -307,7 +308,7 @@ def test_a_search_goes_on_while_another_kernel_is_on_show(monkeypatch):
         driving.send(page, "set" if op else "tune", **op or {})
     gate.set()
     send(page, "poll")
-    assert held(page).model.model.kernel == "rbf"
+    assert held(page).model.svm.settings.kernel == "rbf"
     assert held(page).study.tunings[KernelChoice("linear")].best
 
 

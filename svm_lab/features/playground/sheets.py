@@ -44,5 +44,6 @@ def steps_csv(trace: Trace, points: int) -> bytes:
     """Points count from 1, as on the board. A star marks regression's α*."""
     table: dict[str, Any] = trace.columns()
     for name in "ij":
-        table[name] = [f"{place % points + 1}{'*' * (place >= points)}" for place in table[name]]
+        places = table[name].tolist()
+        table[name] = [f"{place % points + 1}{'*' * (place >= points)}" for place in places]
     return csv_bytes(table)
