@@ -13,6 +13,7 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.errors import InputError
 from svm_core.jit import compiled_brief
+from svm_core.primitives import each, where
 from svm_core.solver.problem import DualProblem
 
 
@@ -29,11 +30,11 @@ class Function(NamedTuple):
 class Formulation:
     problem: DualProblem
     count: int
-    """Of rows."""
+    """The number of rows."""
     level: float = 1.0
     """The margins' level. A ν form finds its own, from the gap between its two biases."""
     offset: float = 0.0
-    """Taken off the targets, lest it use up their digits."""
+    """Subtracted from the targets, so that a large common value costs no digits."""
     is_regression: bool = False
 
     @property
@@ -73,7 +74,7 @@ def nu_svc(signs: Floats, weights: Floats, nu: float) -> Formulation:
         )
     classes = (signs > 0).nonzero()[0], (signs < 0).nonzero()[0]
     rows, half = np.concatenate(classes), nu * weights.sum() / 2
-    start = np.concatenate([_pour(half, weights[own]) for own in classes]) * signs[rows]
+    start = np.concatenate([_fill_in_order(half, weights[own]) for own in classes]) * signs[rows]
     bounds = _signed_bounds(signs[rows], weights[rows])
     groups = np.array([0, len(classes[0]), len(rows)])
     return Formulation(DualProblem(np.zeros(len(rows)), *bounds, start, rows, groups), len(rows))
@@ -87,7 +88,7 @@ def largest_nu(signs: Floats, weights: Floats) -> float:
 def one_class(weights: Floats, nu: float) -> Formulation:
     """Minimise ½‖w‖², with 0 ≤ αᵢ ≤ 1 and Σα = νn. Then b is −ρ."""
     count = len(weights)
-    zeros, start = np.zeros(count), _pour(nu * weights.sum(), weights)
+    zeros, start = np.zeros(count), _fill_in_order(nu * weights.sum(), weights)
     problem = DualProblem(zeros, zeros, weights, start, np.arange(count), np.array([0, count]))
     return Formulation(problem, count, level=0.0)
 
@@ -101,7 +102,7 @@ def epsilon_svr(targets: Floats, costs: Floats, epsilon: float) -> Formulation:
 def nu_svr(targets: Floats, costs: Floats, nu: float) -> Formulation:
     """The same with ε left open. In its place, the α's and the α*'s each sum to Cνn/2."""
     count = len(targets)
-    start = _pour(nu * costs.sum() / 2, costs)
+    start = _fill_in_order(nu * costs.sum() / 2, costs)
     return _tube(targets, costs, 0.0, start, np.array([0, count, 2 * count]))
 
 
@@ -127,12 +128,14 @@ def _signed_bounds(signs: Floats, costs: Floats) -> tuple[Floats, Floats]:
 
 
 @compiled_brief
-def _pour(total: float, capacities: Floats) -> Floats:
+def _fill_in_order(total: float, capacities: Floats) -> Floats:
     """Fill the variables one after another until they sum to `total`."""
-    filled, left = np.zeros(len(capacities)), total
-    for t, capacity in enumerate(capacities):
-        crumb = 1e-12 * total  # Left by rounding, it would count as a free support vector.
-        if left > crumb:
-            filled[t] = capacity if left >= capacity - crumb else left
-            left -= filled[t]
+    changes, filled = np.full(len(capacities) + 1, total), np.empty(len(capacities))
+    for t in each(len(capacities)):
+        changes[1:][t] = -capacities[t]
+    left = np.cumsum(changes)  # What remains of the total when each variable's turn comes.
+    negligible = 1e-12 * total  # Left over by rounding, it would count as a free support vector.
+    for t in each(len(capacities)):
+        amount = where(left[t] >= capacities[t] - negligible, capacities[t], left[t])
+        filled[t] = where(left[t] > negligible, amount, 0.0)
     return filled

@@ -1,37 +1,30 @@
-"""Numba compilation with a disk cache that notices every edit."""
+"""Decorators that compile a function if Numba is installed, and otherwise leave it to NumPy."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
-from platformdirs import user_cache_path
+import numpy as np
+
+try:
+    import numba
+
+    from svm_core.jit_cache import keep_on_disk
+
+    HAS_NUMBA = True
+except ImportError:
+    HAS_NUMBA = False
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _cache_folder() -> str:
-    # Numba checks only the file that defines a function, and would miss an edited callee.
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
-    root = numba.config.CACHE_DIR or user_cache_path("svm-lab")
-    return str(Path(root) / digest.hexdigest()[:16])
-
-
-_CACHE_FOLDER = _cache_folder()
-
-
 def _compiler(**options: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
-        # Numba reads this global while it decorates; other libraries keep their own folder.
-        config: Any = numba.config
-        theirs, config.CACHE_DIR = config.CACHE_DIR, _CACHE_FOLDER
-        try:
-            jit = numba.njit(**{"cache": True, "nogil": True, "error_model": "numpy"} | options)
-            return cast(Function, jit(function))
-        finally:
-            config.CACHE_DIR = theirs
+        if HAS_NUMBA:
+            jit = numba.njit(**{"nogil": True, "error_model": "numpy"} | options)
+            return cast(Function, keep_on_disk(jit(function)))
+        # Compiled code overflows and divides by zero in silence, and the solver checks the
+        # results. An inlined helper is always inside another function, which silences NumPy.
+        return function if options.get("forceinline") else np.errstate(all="ignore")(function)
 
     return decorate
 
@@ -49,5 +42,10 @@ compiled_lean = _compiler(_nrt=False)
 # For inner loops over finite numbers: sums may be reordered, which lets them use SIMD.
 compiled_sum = _compiler(fastmath={"reassoc", "contract"}, forceinline=True, _nrt=False)
 
-# For small helpers, which must melt into the calling loop if that is to use SIMD.
+# For small helpers, which must be inlined into the calling loop if that is to use SIMD.
 compiled_inline = _compiler(fastmath={"contract"}, forceinline=True)
+
+
+def accelerated_by(compiled_form: Callable[..., Any]) -> Callable[[Function], Function]:
+    """With Numba, replace the decorated NumPy definition by its compiled form, for every caller."""
+    return lambda definition: cast(Function, compiled_form) if HAS_NUMBA else definition

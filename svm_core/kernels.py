@@ -8,7 +8,7 @@ import numpy as np
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError
-from svm_core.simd import gaussians, gaussians_from_products, raise_affine, take_block
+from svm_core.primitives import gaussians, gaussians_from_products, raise_affine, take_block
 
 # Kernel values are made this many at a time, to be used while the processor still holds them.
 CHUNK_VALUES = 65_536

@@ -3,9 +3,20 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--without-numba", action="store_true", help="as if it were not installed")
+
+
+def pytest_configure(config):
+    if config.getoption("--without-numba"):
+        assert "svm_core.jit" not in sys.modules, "Too late: Numba is already in use."
+        sys.modules["numba"] = None  # Importing it now raises ModuleNotFoundError.
 
 
 @pytest.fixture

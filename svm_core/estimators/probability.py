@@ -7,7 +7,7 @@ import numpy as np
 from svm_core.arrays import Floats, Ints
 from svm_core.estimators.one_vs_one import pairs_of
 from svm_core.jit import compiled
-from svm_core.simd import dot
+from svm_core.primitives import dot
 
 FOLDS = 5
 _LEAST = 1e-7

@@ -9,8 +9,8 @@ from svm_core.arrays import Floats
 from svm_core.estimators.svm import Part, SupportVectorMachine
 from svm_core.formulations import Formulation
 from svm_core.jit import compiled_brief
+from svm_core.primitives import dot
 from svm_core.search.folds import Fold
-from svm_core.simd import dot
 from svm_core.solver.gram import Gram
 from svm_core.solver.problem import State
 from svm_core.solver.solve import Guess

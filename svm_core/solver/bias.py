@@ -1,8 +1,7 @@
 """The bias b, which the dual leaves out."""
 
-import numpy as np
-
 from svm_core.jit import compiled_brief
+from svm_core.primitives import each_between, sum_of
 from svm_core.solver.problem import State
 from svm_core.solver.selection import extremes
 
@@ -16,10 +15,10 @@ def bias(state: State, group: int) -> float:
     """
     coef, errors, lower, upper, groups = state
     total, free = 0.0, 0
-    for t in range(np.uint64(groups[group]), np.uint64(groups[group + 1])):
+    for t in each_between(groups[group], groups[group + 1]):
         is_free = (lower[t] < coef[t]) & (coef[t] < upper[t])
-        total += errors[t] * is_free
-        free += is_free
+        total += sum_of(errors[t] * is_free)
+        free += sum_of(is_free)
     if free:
         return -total / free
     i, j = extremes(state, group)

@@ -4,12 +4,13 @@ R is upper triangular, in the top left `size` rows and columns of a larger squar
 """
 
 import math
+from typing import Any
 
-import numpy as np
+from numpy.typing import NDArray
 
 from svm_core.arrays import Floats
 from svm_core.jit import compiled_lean
-from svm_core.simd import dot
+from svm_core.primitives import dot, each, each_between
 
 
 @compiled_lean
@@ -24,11 +25,11 @@ def solve_lower(R: Floats, size: int, vector: Floats) -> None:
             k + 3, k + 3
         ]
         vector[k], vector[k + 1], vector[k + 2], vector[k + 3] = a, b, c, d
-        for t in range(np.uint64(k + 4), np.uint64(size)):
+        for t in each_between(k + 4, size):
             vector[t] -= a * R[k, t] + b * R[k + 1, t] + c * R[k + 2, t] + d * R[k + 3, t]
     for k in range(whole, size):
         vector[k] /= R[k, k]
-        for t in range(k + 1, size):
+        for t in each_between(k + 1, size):
             vector[t] -= vector[k] * R[k, t]
 
 
@@ -48,7 +49,7 @@ def append(R: Floats, size: int, column: Floats, least: float) -> float:
     """
     solve_lower(R, size, column)
     pivot = column[size] - dot(column[:size], column[:size])
-    for k in range(size):
+    for k in each(size):
         R[k, size] = column[k]
     R[size, size] = math.sqrt(max(pivot, least))
     return float(pivot)
@@ -57,15 +58,22 @@ def append(R: Floats, size: int, column: Floats, least: float) -> float:
 @compiled_lean
 def remove(R: Floats, size: int, position: int, spare: Floats) -> None:
     """Delete one variable: close the gap, and rotate its row into the rows below."""
-    for t in range(size - position - 1):
-        spare[t] = R[position, position + 1 + t]
+    removed = R[position, position + 1 : size]
+    for t in each(len(removed)):
+        spare[t] = removed[t]
     for k in range(position):
-        row = R[k, position:size]
-        for t in range(len(row) - 1):
-            row[t] = row[t + 1]
+        close_gap(R[k, position:size])
     for k in range(position, size - 1):
         new, old, rest = R[k, k : size - 1], R[k + 1, k + 1 : size], spare[k - position :]
         length = math.sqrt(old[0] ** 2 + rest[0] ** 2)
         cos, sin = old[0] / length, rest[0] / length
-        for t in range(len(new)):
+        for t in each(len(new)):
             new[t], rest[t] = cos * old[t] + sin * rest[t], cos * rest[t] - sin * old[t]
+
+
+@compiled_lean
+def close_gap(values: NDArray[Any]) -> None:
+    """Overwrite the first value by moving each of the others one place forward."""
+    later = values[1:]
+    for t in each(len(later)):
+        values[t] = later[t]

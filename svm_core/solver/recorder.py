@@ -1,4 +1,4 @@
-"""Plain SMO with a logbook: the loop of `smo`, with a choice of rule and a record of each step."""
+"""Plain SMO with a log: the loop of `smo`, with a choice of rule and a record of each step."""
 
 from enum import IntEnum
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from svm_core.arrays import Floats, Ints
 from svm_core.jit import compiled, compiled_sum
+from svm_core.primitives import assign_pairs, diagonal_of, each, each_between, max_of, sum_of, where
 from svm_core.solver.bias import bias
 from svm_core.solver.problem import State
 from svm_core.solver.selection import best_partner, most_violating_pair, random_pair
@@ -48,14 +49,15 @@ def record(
     tol: float,
     rule: int,
     given: Ints,
-    dice: Floats,
+    uniform: Floats,
     log: Log,
 ) -> int:
     """Fill the log and return how many entries it took.
 
-    Step k takes the pair given[k] unless that is negative, and rolls dice[k] if it needs to.
+    Step k takes the pair given[k] unless that is negative. The random rule uses the two numbers
+    in uniform[k].
     """
-    diagonal = np.diag(K).copy()
+    diagonal = diagonal_of(K)
     for k in range(len(log)):
         entry = log[k]
         i, j, group, entry["violation"] = most_violating_pair(state)
@@ -70,7 +72,7 @@ def record(
         elif rule == Rule.SECOND_ORDER:
             j = best_partner(K, diagonal, state, i, group)
         elif rule == Rule.RANDOM:
-            i, j = random_pair(state, group, tol, dice[k])
+            i, j = random_pair(state, group, tol, uniform[k])
         log[k + 1]["rule"] = Rule.GIVEN.value if is_given else rule
         _step_and_write(log[k + 1], K, state, i, j)
     return len(log)
@@ -99,30 +101,31 @@ def objectives(state: State, target: Floats, tol: float) -> tuple[float, float]:
     is that of w scaled up just enough to be feasible, which keeps it a true upper bound.
     """
     coef, errors, lower, upper, groups = state
-    norm_squared, reward = _norm_and_reward(coef, errors, target)
+    norm_squared, linear_term = _dual_terms(coef, errors, target)
     loss = shortfall = 0.0
     for group in range(len(groups) - 1):
         b = bias(state, group)
-        for t in range(groups[group], groups[group + 1]):
+        for t in each_between(groups[group], groups[group + 1]):
             residual = errors[t] + b
-            price = upper[t] if residual < 0 else -lower[t]
-            shortfall = max(shortfall, abs(residual) if price == np.inf else 0.0)
-            loss += (0.0 if price == np.inf else price * abs(residual)) + b * coef[t]
+            cost = where(residual < 0, upper[t], -lower[t])
+            is_hard = cost == np.inf
+            shortfall = max(shortfall, max_of(where(is_hard, abs(residual), 0.0)))
+            loss += sum_of(where(is_hard, 0.0, cost * abs(residual)) + b * coef[t])
     primal = norm_squared / 2 / (1 - shortfall) ** 2 + loss if shortfall <= tol else np.inf
-    return reward - norm_squared / 2, primal
+    return linear_term - norm_squared / 2, primal
 
 
 @compiled_sum
-def _norm_and_reward(coef: Floats, errors: Floats, target: Floats) -> tuple[float, float]:
-    norm_squared = reward = 0.0
-    for t in range(len(coef)):
-        norm_squared += coef[t] * (errors[t] + target[t])
-        reward += coef[t] * target[t]
-    return norm_squared, reward
+def _dual_terms(coef: Floats, errors: Floats, target: Floats) -> tuple[float, float]:
+    norm_squared = linear_term = 0.0
+    for t in each(len(coef)):
+        norm_squared += sum_of(coef[t] * (errors[t] + target[t]))
+        linear_term += sum_of(coef[t] * target[t])
+    return norm_squared, linear_term
 
 
 @compiled
 def replay(log: Log, coef: Floats) -> None:
     """Apply the logged steps to the starting coefficients. This is all that a seek costs."""
-    for entry in log[1:]:
-        coef[entry["i"]], coef[entry["j"]] = entry["new_i"], entry["new_j"]
+    steps = log[1:]
+    assign_pairs(coef, steps["i"], steps["j"], steps["new_i"], steps["new_j"])

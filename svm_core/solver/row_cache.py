@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from svm_core.arrays import Floats, Ints
 from svm_core.jit import compiled
 from svm_core.kernels import CHUNK_VALUES, Kernel
-from svm_core.simd import add_rows
+from svm_core.primitives import add_rows
 
 
 class RowCache:
@@ -56,16 +56,8 @@ def _sum_held(
     ring: NDArray[Any], slot_of_row: Ints, rows: Ints, weights: Floats
 ) -> tuple[Floats, Ints, Floats]:
     """The weighted sum of the rows that are in the ring, then the other rows and their weights."""
-    places, ordered = np.empty_like(rows), np.empty_like(weights)
-    # The first kind fills these from the front, the other from behind.
-    held, missing = 0, len(rows)
-    for k, row in enumerate(rows):
-        if slot_of_row[row] >= 0:
-            places[held], ordered[held] = slot_of_row[row], weights[k]
-            held += 1
-        else:
-            missing -= 1
-            places[missing], ordered[missing] = row, weights[k]
+    slots = slot_of_row[rows]
+    held, missing = np.flatnonzero(slots >= 0), np.flatnonzero(slots < 0)[::-1]
     total = np.zeros(ring.shape[1])
-    add_rows(total, ring, places[:held], ordered[:held])
-    return total, places[held:], ordered[held:]
+    add_rows(total, ring, slots[held], weights[held])
+    return total, rows[missing], weights[missing]

@@ -4,8 +4,8 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.jit import compiled
-from svm_core.simd import add_scaled, take_block
-from svm_core.solver.precision import rounding_noise, sweep_crumbs
+from svm_core.primitives import add_scaled, diagonal_of, each, max_of, take_block
+from svm_core.solver.precision import rounding_noise, snap_to_bounds
 from svm_core.solver.problem import State
 from svm_core.solver.selection import most_violating_pair
 from svm_core.solver.working_set import solve_block
@@ -31,18 +31,18 @@ def solve_small(
     count = len(rows)
     K, widths, norms = np.empty((count, count)), np.empty(count), np.empty(count)
     take_block(whole, rows, rows, K)
-    longest = 0.0
-    for t in range(count):
-        widths[t], norms[t] = state.upper[t] - state.lower[t], np.sqrt(K[t, t])
-        state.errors[t], longest = -target[t], max(longest, norms[t])
-    for t in range(count):
-        if state.coef[t] != 0:
-            add_scaled(state.errors, state.coef[t], K[t])
+    diagonal, longest = diagonal_of(K), 0.0
+    for t in each(count):
+        widths[t], norms[t] = state.upper[t] - state.lower[t], np.sqrt(diagonal[t])
+        state.errors[t], longest = -target[t], max(longest, max_of(norms[t]))
+    for t in np.flatnonzero(state.coef):
+        add_scaled(state.errors, state.coef[t], K[t])
     if not rounding_noise(widths, norms, longest) < tol / 1000:
         return 0, np.inf
     steps = 0
     for _ in range(_ROUNDS):
         if most_violating_pair(state)[3] >= tol:
-            steps += solve_block(K, state, tol, 0, newton_cost, min(_MOST_STEPS, max_steps - steps))
-    sweep_crumbs(state, norms, tol)
+            budget = min(_MOST_STEPS, max_steps - steps)
+            steps += solve_block(K, state, tol, newton_cost, budget, least_pair_steps=0)
+    snap_to_bounds(state, norms, tol)
     return steps, most_violating_pair(state)[3]

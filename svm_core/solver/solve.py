@@ -13,8 +13,8 @@ from svm_core.solver.bias import bias
 from svm_core.solver.descent import Descent, violation
 from svm_core.solver.gram import Gram
 from svm_core.solver.kernel_checks import require_finite
-from svm_core.solver.pacing import COLD, SMALL_BLOCK, WARM, Pace
-from svm_core.solver.precision import Ladder, support_noise, sweep_crumbs
+from svm_core.solver.planning import COLD_START, SMALL_BLOCK, WARM_START, Planner
+from svm_core.solver.precision import SafeBounds, snap_to_bounds, support_noise
 from svm_core.solver.problem import DualProblem, State
 from svm_core.solver.small import solve_small
 
@@ -62,16 +62,17 @@ def solve(
     if len(problem.rows) <= SMALL_BLOCK and gram.has_whole:
         checkpoint()
         coef = (guess.coef if guess else problem.start).copy()
-        state, style = problem.state(coef, np.empty(len(coef))), WARM if guess else COLD
+        state = problem.state(coef, np.empty(len(coef)))
+        strategy = WARM_START if guess else COLD_START
         steps, gap = solve_small(
-            gram.whole, problem.rows, problem.target, state, tol, style.newton_cost, max_steps
+            gram.whole, problem.rows, problem.target, state, tol, strategy.newton_cost, max_steps
         )
         if gap < tol:
             return Solution(state, steps, gap, 1.0, converged=True, is_single=False)
-    return _solve_with_care(problem, gram, tol, max_steps, shrinking, guess, checkpoint)
+    return _solve_by_working_sets(problem, gram, tol, max_steps, shrinking, guess, checkpoint)
 
 
-def _solve_with_care(
+def _solve_by_working_sets(
     problem: DualProblem,
     gram: Gram,
     tol: float,
@@ -81,39 +82,40 @@ def _solve_with_care(
     checkpoint: Callable[[], None],
 ) -> Solution:
     norms = gram.norms[problem.rows]
-    ladder = Ladder(problem, norms, max(tol, 1e-5) / 4)
+    bounds = SafeBounds(problem, norms, max(tol, 1e-5) / 4)
     # Rounding may use up a quarter of tol. Double precision, of relative error ε, uses less.
-    headroom = tol / 4 / (ladder.worst_noise + 1e-300)
+    headroom = tol / 4 / (bounds.worst_noise + 1e-300)
     gram.allow_rounding(EPSILON * headroom)
-    if not ladder.is_at_top:
-        guess = None  # It may lie above the first rung.
+    if not bounds.are_as_requested:
+        guess = None  # It may lie outside the reduced bounds.
     state = _first_state(problem, gram, guess)
 
     def interrupted() -> bool:
         checkpoint()
-        return ladder.is_running_away(state)
+        return bounds.is_diverging(state)
 
-    descent = Descent(max_steps, shrinking, interrupted, Pace(WARM if guess else COLD))
+    planner = Planner(WARM_START if guess else COLD_START)
+    descent = Descent(max_steps, shrinking, interrupted, planner)
     while True:
-        state = ladder.confine(state)
+        state = bounds.apply(state)
         descent.run(gram, problem.rows, state, tol)
-        if descent.steps >= descent.max_steps or not ladder.climb(state):
+        if descent.steps >= descent.max_steps or not bounds.grow(state):
             break
         state.errors[:] = errors_at(problem, gram, state.coef)
 
-    if ladder.worst_noise > tol / 1000:
+    if bounds.worst_noise > tol / 1000:
         # Updates in such large numbers may have drifted: trust only errors computed afresh.
         state.errors[:] = errors_at(problem, gram, state.coef)
         descent.run(gram, problem.rows, state, tol)
 
     require_finite(state.errors)
-    sweep_crumbs(state, norms, tol)
-    pressed = ladder.is_pressed(state)
-    if pressed and ladder.is_endless:
+    snap_to_bounds(state, norms, tol)
+    held_back = bounds.are_binding(state)
+    if held_back and bounds.is_hard_margin:
         raise not_separable()
     gap = certain_violation(state, norms)
-    share = ladder.share if pressed else 1.0
-    return Solution(state, descent.steps, gap, share, gap < tol and not pressed, gram.is_single)
+    share = bounds.share if held_back else 1.0
+    return Solution(state, descent.steps, gap, share, gap < tol and not held_back, gram.is_single)
 
 
 def _first_state(problem: DualProblem, gram: Gram, guess: Guess | None) -> State:
