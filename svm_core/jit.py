@@ -48,4 +48,8 @@ compiled_inline = _compiler(fastmath={"contract"}, forceinline=True)
 
 def accelerated_by(compiled_form: Callable[..., Any]) -> Callable[[Function], Function]:
     """With Numba, replace the decorated NumPy definition by its compiled form, for every caller."""
-    return lambda definition: cast(Function, compiled_form) if HAS_NUMBA else definition
+
+    def choose(definition: Function) -> Function:
+        return cast(Function, compiled_form) if HAS_NUMBA else definition
+
+    return choose

@@ -1,4 +1,4 @@
-"""Each kernel's formula, once."""
+"""Each kernel's formula, once. Kernels can be added and multiplied to make new ones."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -21,7 +21,17 @@ def chunks(count: int, width: int) -> Iterator[slice]:
 
 
 class Kernel(ABC):
-    """K(x, z), evaluated between every row of A and every row of B."""
+    """K(x, z). Calling a kernel with A and B gives K between every row of A and every row of B.
+
+    Kernels combine with `+`, `-` and `*`, and a number may multiply one. To write your own,
+    subclass this and define `fill`, or wrap a function in `Custom`.
+
+    Examples
+    --------
+    >>> kernel = 2 * Linear() + Constant(1.0)
+    >>> kernel(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0], [0.0, 0.0]]))
+    array([[23.,  1.]])
+    """
 
     @abstractmethod
     def fill(self, A: Floats, B: Floats, out: Floats) -> None:
@@ -89,7 +99,13 @@ class DotProductKernel(Kernel):
 
 @dataclass(frozen=True)
 class Linear(DotProductKernel):
-    """x·z"""
+    """x·z
+
+    Examples
+    --------
+    >>> Linear()(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]]))
+    array([[11.]])
+    """
 
     is_mercer = True
 
@@ -102,7 +118,22 @@ class Linear(DotProductKernel):
 
 @dataclass(frozen=True)
 class Polynomial(DotProductKernel):
-    """(γ x·z + coef0)^degree"""
+    """(γ x·z + coef0)^degree
+
+    Parameters
+    ----------
+    gamma : float
+        γ, which multiplies the dot product.
+    coef0 : float
+        The constant term. If it is negative, the kernel may be indefinite.
+    degree : int
+        The power, 0 or more.
+
+    Examples
+    --------
+    >>> Polynomial(gamma=1.0, coef0=1.0, degree=2)(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]]))
+    array([[144.]])
+    """
 
     gamma: float
     coef0: float
@@ -118,7 +149,20 @@ class Polynomial(DotProductKernel):
 
 @dataclass(frozen=True)
 class Sigmoid(DotProductKernel):
-    """tanh(γ x·z + coef0)"""
+    """tanh(γ x·z + coef0), whose matrix is often indefinite.
+
+    Parameters
+    ----------
+    gamma : float
+        γ, which multiplies the dot product.
+    coef0 : float
+        The constant term.
+
+    Examples
+    --------
+    >>> Sigmoid(gamma=0.1, coef0=0.0)(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]])).round(3)
+    array([[0.8]])
+    """
 
     gamma: float
     coef0: float
@@ -131,7 +175,18 @@ class Sigmoid(DotProductKernel):
 
 @dataclass(frozen=True)
 class RBF(Kernel):
-    """exp(−γ‖x − z‖²)"""
+    """exp(−γ‖x − z‖²), the Gaussian kernel.
+
+    Parameters
+    ----------
+    gamma : float
+        γ, 0 or more. The larger it is, the narrower the bump around each point.
+
+    Examples
+    --------
+    >>> RBF(gamma=1.0)(np.array([[0.0]]), np.array([[0.0], [1.0]])).round(3)
+    array([[1.   , 0.368]])
+    """
 
     gamma: float
     is_mercer = True
@@ -157,6 +212,19 @@ class RBF(Kernel):
 
 @dataclass(frozen=True)
 class Constant(Kernel):
+    """The same value for every x and z.
+
+    Parameters
+    ----------
+    value : float
+        If it is negative, the kernel is indefinite.
+
+    Examples
+    --------
+    >>> Constant(3.0)(np.zeros((1, 2)), np.ones((2, 2)))
+    array([[3., 3.]])
+    """
+
     value: float
 
     @property
@@ -180,12 +248,38 @@ class _Combination(Kernel):
 
 
 class Sum(_Combination):
+    """left(x, z) + right(x, z), which is what `left + right` gives.
+
+    Parameters
+    ----------
+    left, right : Kernel
+        The two kernels.
+
+    Examples
+    --------
+    >>> (Linear() + Constant(1.0))(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]]))
+    array([[12.]])
+    """
+
     def fill(self, A: Floats, B: Floats, out: Floats) -> None:
         self.left.fill(A, B, out)
         out += self.right(A, B)
 
 
 class Product(_Combination):
+    """left(x, z)·right(x, z), which is what `left * right` gives.
+
+    Parameters
+    ----------
+    left, right : Kernel
+        The two kernels.
+
+    Examples
+    --------
+    >>> (Linear() * Linear())(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]]))
+    array([[121.]])
+    """
+
     def fill(self, A: Floats, B: Floats, out: Floats) -> None:
         self.left.fill(A, B, out)
         out *= self.right(A, B)
@@ -193,7 +287,21 @@ class Product(_Combination):
 
 @dataclass(frozen=True)
 class Wrapped(Kernel):
-    """g(x)·K(x, z)·g(z), whose feature map is g(x)·φ(x)."""
+    """g(x)·K(x, z)·g(z), whose feature map is g(x)·φ(x).
+
+    Parameters
+    ----------
+    inner : Kernel
+        K.
+    g : callable
+        Takes an array of rows, and gives a number for each.
+
+    Examples
+    --------
+    >>> cosine = Linear().wrapped(lambda X: 1 / np.linalg.norm(X, axis=1))
+    >>> cosine(np.array([[1.0, 0.0]]), np.array([[3.0, 4.0]]))
+    array([[0.6]])
+    """
 
     inner: Kernel
     g: Callable[[Floats], Floats]
@@ -218,7 +326,20 @@ class Wrapped(Kernel):
 
 @dataclass(frozen=True)
 class Stretched(Kernel):
-    """The inner kernel, with the first feature multiplied by a factor."""
+    """The inner kernel, with the first feature multiplied by a factor.
+
+    Parameters
+    ----------
+    inner : Kernel
+        The kernel that sees the stretched rows.
+    factor : float
+        Multiplies the first feature of both x and z.
+
+    Examples
+    --------
+    >>> Stretched(Linear(), 10.0)(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]]))
+    array([[308.]])
+    """
 
     inner: Kernel
     factor: float
@@ -239,7 +360,19 @@ class Stretched(Kernel):
 
 @dataclass(frozen=True)
 class Custom(Kernel):
-    """The caller's function from two sets of rows to their kernel matrix."""
+    """The caller's function, as a kernel.
+
+    Parameters
+    ----------
+    function : callable
+        Takes arrays of rows A and B, and gives their matrix, of shape (len(A), len(B)).
+
+    Examples
+    --------
+    >>> laplacian = Custom(lambda A, B: np.exp(-np.abs(A[:, None] - B).sum(axis=2)))
+    >>> laplacian(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]])).round(3)
+    array([[0.018]])
+    """
 
     function: Callable[[Floats, Floats], Floats]
 
@@ -257,7 +390,19 @@ class Custom(Kernel):
 
 @dataclass(frozen=True, eq=False)
 class Precomputed(Kernel):
-    """A finished kernel matrix. Its "points" are row numbers, held in one column."""
+    """A finished kernel matrix. Its "points" are row numbers, held in one column.
+
+    Parameters
+    ----------
+    matrix : ndarray
+        K between all the points, as floats.
+
+    Examples
+    --------
+    >>> kernel = Precomputed(np.array([[2.0, 1.0], [1.0, 3.0]]))
+    >>> kernel(np.array([[1.0]]), np.array([[0.0], [1.0]]))
+    array([[1., 3.]])
+    """
 
     matrix: Floats
 
@@ -276,7 +421,19 @@ def looks_indefinite(K: Floats) -> bool:
 
 
 def by_name(name: str, gamma: float, coef0: float, degree: int) -> Kernel:
-    """One of scikit-learn's four named kernels."""
+    """One of scikit-learn's four named kernels.
+
+    Parameters
+    ----------
+    name : {"linear", "poly", "rbf", "sigmoid"}
+    gamma, coef0, degree
+        As in `Polynomial`. A kernel ignores those that its formula lacks.
+
+    Examples
+    --------
+    >>> by_name("rbf", gamma=0.5, coef0=0.0, degree=3)
+    RBF(gamma=0.5)
+    """
     match name:
         case "linear":
             return Linear()

@@ -30,7 +30,7 @@ Best = tuple[int, int]
 """The running result of `argmax` or `argmin`. Read it with `index_of`."""
 
 
-# Loops, and what their bodies may use.
+# Loops, and what their bodies may use. These belong inside a function that `jit` decorates.
 
 
 @accelerated_by(simd.each)
@@ -51,7 +51,9 @@ def as_number(t: Index) -> Values:
 
 @accelerated_by(simd.where)
 def where(condition: Values, if_true: Values, if_false: Values) -> Values:
-    return np.where(condition, if_true, if_false)
+    if isinstance(condition, np.ndarray):
+        return np.where(condition, if_true, if_false)
+    return if_true if condition else if_false  # Several times quicker, for a single number.
 
 
 @accelerated_by(simd.minimum)
@@ -106,7 +108,7 @@ def index_of(best: Best) -> int:
     return int(best[0])
 
 
-# Operations on whole arrays.
+# Operations on whole arrays, which any code may call.
 
 
 @accelerated_by(simd.dot)

@@ -89,12 +89,16 @@ def _step_and_write(entry: np.void, K: Floats, state: State, i: int, j: int) -> 
 
 @compiled
 def _write_totals(entry: np.void, state: State, target: Floats, tol: float) -> None:
-    entry["first_bias"], entry["last_bias"] = bias(state, 0), bias(state, len(state.groups) - 2)
-    entry["dual"], entry["primal"] = objectives(state, target, tol)
+    first_bias = bias(state, 0)
+    last_bias = bias(state, 1) if len(state.groups) == 3 else first_bias
+    entry["first_bias"], entry["last_bias"] = first_bias, last_bias
+    entry["dual"], entry["primal"] = _objectives(state, target, (first_bias, last_bias), tol)
 
 
 @compiled
-def objectives(state: State, target: Floats, tol: float) -> tuple[float, float]:
+def _objectives(
+    state: State, target: Floats, biases: tuple[float, float], tol: float
+) -> tuple[float, float]:
     """The dual, Σα − ½‖w‖², and the primal, ½‖w‖² + Σ Cξ, or their like for the other SVMs.
 
     A hard margin's primal is infinite until every point is within tol of its margin. Then it
@@ -104,7 +108,7 @@ def objectives(state: State, target: Floats, tol: float) -> tuple[float, float]:
     norm_squared, linear_term = _dual_terms(coef, errors, target)
     loss = shortfall = 0.0
     for group in range(len(groups) - 1):
-        b = bias(state, group)
+        b = biases[group]
         for t in each_between(groups[group], groups[group + 1]):
             residual = errors[t] + b
             cost = where(residual < 0, upper[t], -lower[t])
