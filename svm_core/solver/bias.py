@@ -20,7 +20,7 @@ def bias(state: State, group: int) -> float:
         total += sum_of(errors[t] * is_free)
         free += sum_of(is_free)
     if free:
-        return -total / free
+        return float(-total / free)
     i, j = extremes(state, group)
     if i < 0 and j < 0:
         return 0.0

@@ -22,7 +22,7 @@ def rounding_noise(coef: Floats, norms: Floats, norm: float) -> float:
     total = 0.0
     for t in each(len(coef)):
         total += sum_of((coef[t] * norms[t]) ** 2)
-    return EPSILON * math.sqrt(total) * norm
+    return float(EPSILON * math.sqrt(total) * norm)
 
 
 @compiled_brief
@@ -44,7 +44,8 @@ def snap_to_bounds(state: State, norms: Floats, tol: float) -> None:
     largest = longest = 0.0
     for t in each(len(coef)):
         largest, longest = max(largest, max_of(abs(coef[t]))), max(longest, max_of(norms[t]))
-    negligible = min(4 * len(coef) * EPSILON * largest, 1e-6 * tol / longest**2)
+    harmless = np.divide(1e-6 * tol, longest**2)  # Infinite if every kernel value is 0.
+    negligible = min(4 * len(coef) * EPSILON * largest, harmless)
     for t in each(len(coef)):
         below, above = coef[t] - lower[t], upper[t] - coef[t]
         nearest = where(below < above, lower[t], upper[t])

@@ -37,7 +37,7 @@ def most_violating_pair(state: State) -> tuple[int, int, int, float]:
     for group in range(len(state.groups) - 1):
         i, j = extremes(state, group)
         if i >= 0 and j >= 0 and state.errors[j] - state.errors[i] > worst[3]:
-            worst = (i, j, group, state.errors[j] - state.errors[i])
+            worst = (i, j, group, float(state.errors[j] - state.errors[i]))
     return worst
 
 

@@ -101,6 +101,7 @@ for count in (60, 400):
         formulations.nu_svr(targets, ones, 0.5),
     ):
         solution = solve(formulation.problem, Gram(kernels.RBF(1.0), X, 200), 1e-7)
+        assert solution.converged is True  # A NumPy bool could not go into JSON.
         scores += (solution.state.errors + solution.biases[0]).tolist()
 """
 
