@@ -213,7 +213,7 @@ def take_block(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
 @compiled_lean
 def assign_pairs(out: Floats, i: Ints, j: Ints, at_i: Floats, at_j: Floats) -> None:
     for k in range(len(i)):
-        out[i[k]], out[j[k]] = at_i[k], at_j[k]
+        out[np.uint64(i[k])], out[np.uint64(j[k])] = at_i[k], at_j[k]
 
 
 @compiled
