@@ -231,9 +231,9 @@ def trace_smo(
     points = gram.X[problem.rows]
     K = require_finite(gram.kernel(points, points))
     given = _given_pairs(pairs, variables, max_steps)
-    dice = np.random.default_rng(random_state).random((max_steps * (selection == "random"), 2))
+    uniform = np.random.default_rng(random_state).random((max_steps * (selection == "random"), 2))
     log = np.zeros(max_steps + 1, ENTRY)
-    length = record(K, state, problem.target, tol, SELECTIONS[selection].value, given, dice, log)
+    length = record(K, state, problem.target, tol, SELECTIONS[selection].value, given, uniform, log)
     if length <= max_steps and not log[length - 1]["violation"] < tol:
         raise not_separable()
     converged = certain_violation(state, gram.norms[problem.rows]) < tol

@@ -9,6 +9,7 @@ import numpy as np
 
 from svm_core.arrays import Floats, Ints
 from svm_core.jit import compiled
+from svm_core.primitives import each
 
 
 @cache
@@ -27,10 +28,12 @@ def count_votes(scores: Floats, precedence: Ints) -> Ints:
 @compiled
 def _count(scores: Floats, pairs: Ints, rank: Ints) -> Ints:
     votes = np.zeros((len(scores), len(rank)), np.int64)
-    for row in range(len(scores)):
+    for row in each(len(scores)):
         for k in range(len(pairs)):
             i, j, score = pairs[k, 0], pairs[k, 1], scores[row, k]
-            votes[row, j if score > 0 or (score == 0 and rank[j] > rank[i]) else i] += 1
+            later_wins = (score > 0) | ((score == 0) & (rank[j] > rank[i]))
+            votes[row, j] += later_wins
+            votes[row, i] += ~later_wins
     return votes
 
 

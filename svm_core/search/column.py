@@ -10,8 +10,8 @@ from svm_core.formulations import Formulation
 from svm_core.jit import compiled_brief
 from svm_core.models import SVMSettings
 from svm_core.models.training_set import Subproblem
+from svm_core.primitives import dot, each, sum_of
 from svm_core.search.folds import Fold
-from svm_core.simd import dot
 from svm_core.solver.gram import Gram
 from svm_core.solver.problem import State
 from svm_core.solver.solve import Guess
@@ -118,10 +118,11 @@ def _guess(last: TrainedFunction, formulation: Formulation, growth: float) -> Gu
 
 @compiled_brief
 def _is_any_at_C(state: State) -> bool:
-    found = False
-    for t, coef in enumerate(state.coef):
-        found |= (coef != 0) & ((coef == state.lower[t]) | (coef == state.upper[t]))
-    return found
+    coef, _, lower, upper, _ = state
+    at_C = 0
+    for t in each(len(coef)):
+        at_C += sum_of((coef[t] != 0) & ((coef[t] == lower[t]) | (coef[t] == upper[t])))
+    return bool(at_C > 0)
 
 
 @compiled_brief
@@ -134,6 +135,6 @@ def _scaled_up(
     peak = max(1.0, dot(coef, target) / max(dot(coef, scores), 1e-100))
     # Overshooting the peak a little is worth it: the α's at C stay at C, as most of them should.
     factor = peak if peak < 1 + 0.3 * (growth - 1) and not is_forced else growth
-    for t in range(len(coef)):
+    for t in each(len(coef)):
         coef[t] = snap(coef[t] * factor, lower[t], upper[t], abs(coef[t]) * factor)
     return coef, scores * factor - target
