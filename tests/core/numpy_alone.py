@@ -3,7 +3,7 @@
 import sys
 import threading
 
-BLOCKED = "sklearn scipy pandas pyarrow joblib threadpoolctl chardet puremagic"
+BLOCKED = "numba sklearn scipy pandas pyarrow joblib threadpoolctl chardet puremagic"
 sys.modules.update(dict.fromkeys(BLOCKED.split()))
 
 
