@@ -17,7 +17,7 @@ from svm_core.solver.kernel_checks import require_finite, require_symmetric
 MAX_ROWS = 10_000
 """The whole kernel matrix is factored, which takes 800 MB at this size."""
 
-_BLOCK = 256
+_BLOCK = 64
 
 
 @document_parameters
@@ -179,10 +179,11 @@ def _solve_in_place(A: Floats, B: Floats) -> Floats:
     for block in blocks:  # Factor, and solve L·X = B on the way.
         done, rest, below = slice(block.start), slice(block.start, None), slice(block.stop, None)
         A[rest, block] -= A[rest, done] @ A[block, done].T
-        A[block, block] = corner = np.linalg.cholesky(A[block, block])
-        A[below, block] = A[below, block] @ np.linalg.inv(corner).T
-        X[block] = np.linalg.solve(corner, X[block] - A[block, done] @ X[done])
+        # L's diagonal blocks are only ever divided by, so keep their inverses.
+        A[block, block] = inverse = np.linalg.inv(np.linalg.cholesky(A[block, block]))
+        A[below, block] = A[below, block] @ inverse.T
+        X[block] = inverse @ (X[block] - A[block, done] @ X[done])
     for block in reversed(blocks):  # Then solve with Lᵀ.
         below = slice(block.stop, None)
-        X[block] = np.linalg.solve(A[block, block].T, X[block] - A[below, block].T @ X[below])
+        X[block] = A[block, block].T @ (X[block] - A[below, block].T @ X[below])
     return X
