@@ -191,7 +191,7 @@ def frame_of(scene: Scene, with_trace: bool = False) -> AnyFrame:
     solved = solving.solve(scene.points, scene.model, scene.wants_probability)
     if isinstance(solved, InputError):
         return EmptyFrame(scene, solved)
-    if (fit := solved.fit_for(scene.run.versus)) is None:
+    if (fit := solving.submodel_for(solved, scene.run.versus)) is None:
         return VotesFrame(scene, solved)
     if scene.view.step == OPTIMUM and not with_trace:
         return Frame(scene, fit, None, OPTIMUM)

@@ -7,7 +7,8 @@ import numpy as np
 
 from svm_core import InputError, Trace
 from svm_core.arrays import Floats
-from svm_core.estimators.probability import probability_of
+from svm_core.models import Submodel
+from svm_core.models.probability import probability_of
 from svm_core.readings import Case, Readings
 from svm_core.trace import TraceState
 from svm_lab.components.board import narration, panels
@@ -26,7 +27,6 @@ from svm_lab.components.board.scene_figures import (
     highlight,
     point_size,
 )
-from svm_lab.components.board.solving import Fit
 from svm_lab.components.figures.parts import Json
 from svm_lab.runtime import views
 from svm_lab.runtime.i18n import _, explain
@@ -51,7 +51,7 @@ class Frame:
     """One fit, at one step of its run."""
 
     scene: Scene
-    fit: Fit
+    fit: Submodel
     trace: Trace | None
     step: int
 

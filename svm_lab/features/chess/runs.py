@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from svm_core.chess import experiment
-from svm_core.chess.experiment import Found, Outcome, Split
+from svm_core.chess.experiment import ChessModel, Split
 from svm_core.search.grid import Grid
 from svm_core.search.refine import COARSE
 from svm_lab.components.search.panel import SearchPanel
@@ -28,7 +28,7 @@ class Plan(NamedTuple):
         return 2 * self.rounds * (self.split.train_size / 5000) ** 2
 
 
-def _search(plan: Plan, threads: int, job: Job[Any]) -> Found:
+def _search(plan: Plan, threads: int, job: Job[Any]) -> ChessModel:
     return experiment.run(
         plan.split,
         plan.rounds,
@@ -46,24 +46,24 @@ class Runs:
     """That of the search on show, which may be running, finished or cancelled."""
     grids: tuple[Grid, ...] = ()
     """Of that search, once it has finished or was cancelled."""
-    found: Found | None = None
-    outcome: Outcome | None = None
+    found: ChessModel | None = None
+    outcome: ChessModel | None = None
     """The model on show: the search's best, or one that the visitor asked for."""
     is_searchs_choice: bool = False
     has_own_model: bool = False
     """Whether the visitor has asked for a model since the search began. It then stays on show."""
-    recent: dict[Plan, Found] = field(default_factory=dict)
+    recent: dict[Plan, ChessModel] = field(default_factory=dict)
 
     @property
     def panel(self) -> SearchPanel:
-        own = self.outcome.model if self.outcome and not self.is_searchs_choice else None
+        own = self.outcome if self.outcome and not self.is_searchs_choice else None
         return SearchPanel(
             COARSE,
             self.plan.rounds if self.plan else 1,
             self.grids,
             self.jobs.running.get(SEARCH),
             is_fitting=FIT in self.jobs.running,
-            own_choice=(own.C, own.gamma_) if own else None,
+            own_choice=(own.C, own.gamma) if own else None,
         )
 
     def recall(self, plan: Plan) -> None:
@@ -78,9 +78,9 @@ class Runs:
 
     def show_best(self) -> None:
         if self.found:
-            self.outcome, self.is_searchs_choice = self.found.outcome, True
+            self.outcome, self.is_searchs_choice = self.found, True
 
-    def show_own(self, outcome: Outcome) -> None:
+    def show_own(self, outcome: ChessModel) -> None:
         self.outcome, self.is_searchs_choice, self.has_own_model = outcome, False, True
 
     def search(self, plan: Plan) -> None:
@@ -94,7 +94,7 @@ class Runs:
         self._raise_if_turned_away(SEARCH)
         self.plan, self.grids, self.found, self.has_own_model = plan, (), None, False
 
-    def _keep(self, plan: Plan, found: Found) -> None:
+    def _keep(self, plan: Plan, found: ChessModel) -> None:
         self.found, self.grids = found, tuple(found.grids)
         self.recent = dict([*self.recent.items(), (plan, found)][-RECENT:])
         if not self.has_own_model:

@@ -1,6 +1,6 @@
 """What the page shows of a search and its result."""
 
-from svm_core.chess.experiment import Outcome
+from svm_core.chess.experiment import ChessModel
 from svm_core.search.refine import (
     best_of,
 )
@@ -37,7 +37,7 @@ def _status(runs: Runs, panel: SearchPanel) -> str:
             "{total} cells in {seconds} s. "
             "The best is C\u00a0=\u00a0{C}, γ\u00a0=\u00a0{gamma}, with {score}.",
             total=panel.total,
-            seconds=format(runs.found.seconds, ".1f"),
+            seconds=format(runs.found.search_seconds, ".1f"),
             C=number(best.C),
             gamma=number(best.gamma),
             score=percent(best.score, 2),
@@ -45,15 +45,15 @@ def _status(runs: Runs, panel: SearchPanel) -> str:
     return _("Cancelled after {count} cells.", count=panel.finished) if runs.plan else ""
 
 
-def outcome_text(outcome: Outcome, is_searchs_choice: bool) -> dict[str, str]:
-    model, split, curve = outcome.model, outcome.split, outcome.curve
+def outcome_text(outcome: ChessModel, is_searchs_choice: bool) -> dict[str, str]:
+    split, curve = outcome.split, outcome.curve
     facts = {
-        "C": number(model.C),
-        "gamma": number(model.gamma_),
+        "C": number(outcome.C),
+        "gamma": number(outcome.gamma),
         "train": format(len(split.train), ","),
         "seed": split.seed,
-        "features": model.n_features_in_,
-        "support": format(len(model.support_), ","),
+        "features": outcome.svm.support.width,
+        "support": format(len(outcome.svm.support), ","),
         "test": format(len(split.test), ","),
     }
     story = _(
@@ -69,7 +69,7 @@ def outcome_text(outcome: Outcome, is_searchs_choice: bool) -> dict[str, str]:
         )
     if outcome.is_loaded:
         origin = _("Loaded from a file, with its scaling and its split.")
-    if not model.converged_:
+    if not outcome.svm.converged:
         origin = _("The solver stopped short of the optimum. Lower C.")
     return {
         "model": story,

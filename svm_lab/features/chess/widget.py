@@ -123,9 +123,9 @@ class ChessLab(Widget):
         super().update()
         outcome = self.runs.outcome
         if outcome and self.roc.curve is not outcome.curve:
-            model = outcome.model
             if not self._is_model_typed:
-                self.values |= {"C": float(f"{model.C:.4g}"), "gamma": float(f"{model.gamma_:.4g}")}
+                C, gamma = (float(f"{value:.4g}") for value in (outcome.C, outcome.gamma))
+                self.values |= {"C": C, "gamma": gamma}
             self.roc.curve, self.roc.threshold = outcome.curve, 0
             self.explorer.forget_mistakes()
 
@@ -169,7 +169,7 @@ class ChessLab(Widget):
         runs, text = self.runs, {}
         for name, distances in (("plain", False), ("with-distances", True)):
             found = runs.recent.get(self._plan_with(distances))
-            text[name] = percent(found.outcome.test_accuracy if found else None, 2)
+            text[name] = percent(found.test_accuracy if found else None, 2)
         if runs.outcome is None:
             return {"text": text, "flags": ["no-model"]}
         text |= outcome_text(runs.outcome, runs.is_searchs_choice)

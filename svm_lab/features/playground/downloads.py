@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from svm_core.errors import InputError
+from svm_core.models import Submodel
 from svm_core.trace import Trace
 from svm_lab.components.board import scene_file, solving
 from svm_lab.components.board.board import Board, frame_of
@@ -52,9 +53,9 @@ class Downloads:
         plain = self.board.scene.with_view(presenter=False, picked=None)
         self.transfers.download("smo-run.html", offline_page(plain, *self._run()))
 
-    def _run(self) -> tuple[solving.Fit, Trace]:
+    def _run(self) -> tuple[Submodel, Trace]:
         scene = self.board.scene
-        fit = Export(scene).solved.fit_for(scene.run.versus)
+        fit = solving.submodel_for(Export(scene).solved, scene.run.versus)
         if fit is None:
             raise InputError("A run belongs to one pair of classes. Choose a pair first.")
         return fit, solving.trace_of(scene, fit)

@@ -8,7 +8,7 @@ from svm_core.formats.bundle import Bundle
 from svm_core.roc import Roc
 from svm_core.tabular import study as models
 from svm_core.tabular.problem import Problem
-from svm_core.tabular.study import KernelChoice, Trial
+from svm_core.tabular.study import KernelChoice, TableModel
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.figures.confusion import confusion_figure
 from svm_lab.components.search.panel import SearchPanel, SearchView
@@ -51,10 +51,8 @@ def _describe(kernel: KernelChoice, C: float | None, gamma: float, support: int)
     )
 
 
-def describe_trial(trial: Trial) -> str:
-    model = trial.model
-    kernel = KernelChoice(model.kernel, model.degree)
-    return _describe(kernel, model.C, model.gamma_, len(model.support_))
+def describe_trial(trial: TableModel) -> str:
+    return _describe(trial.kernel, trial.C, trial.gamma, len(trial.svm.support))
 
 
 def describe_saved(bundle: Bundle) -> str:
@@ -125,22 +123,22 @@ def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[st
     row: dict[str, Any] = {"kernel": key_of(kernel), "label": _name(kernel), "bar": 0}
     other_study = session.workspace.other_study
     other = other_study.untuned.get(kernel) if other_study else None
-    row["other"] = _score(other.cv_score if isinstance(other, Trial) else None, problem)
-    if isinstance(trial, Trial):
+    row["other"] = _score(other.cv_score if isinstance(other, TableModel) else None, problem)
+    if isinstance(trial, TableModel):
         row["bar"] = max(trial.cv_score, 0)
-        row["untuned"] = [*_scores(trial), format(len(trial.model.support_), ",")]
-        if not trial.model.converged_:
+        row["untuned"] = [*_scores(trial), format(len(trial.svm.support), ",")]
+        if not trial.svm.converged:
             row["caution"] = _("The solver stopped short of the optimum.")
     else:
         row["untuned"] = ["…" if JobName("try", kernel) in session.jobs.running else DASH] * 3
         row["caution"] = explain(trial) if trial else _trouble(session, JobName("try", kernel))
     if study.tuning_of(kernel).best and (best := study.best_of(kernel)):
-        row["tuned"] = [*_scores(best), _settings(kernel.name, best.model.C, best.model.gamma_)]
+        row["tuned"] = [*_scores(best), _settings(kernel.name, best.C, best.gamma)]
         row["tuned_bar"] = max(best.cv_score, 0)
     return row
 
 
-def _scores(trial: Trial) -> list[str]:
+def _scores(trial: TableModel) -> list[str]:
     return [_score(value, trial.problem) for value in (trial.cv_score, trial.test_score)]
 
 
@@ -152,7 +150,7 @@ def search_panel(session: Session, study: Study) -> SearchPanel:
         kept=study.tuning.grids,
         job=running.get(JobName("tune", study.kernel)),
         is_fitting=JobName("fit", study.kernel) in running,
-        own_choice=(clicked.model.C, clicked.model.gamma_) if clicked else None,
+        own_choice=(clicked.C, clicked.gamma) if clicked else None,
         is_r2=study.problem.choice.is_regression,
     )
 
@@ -190,12 +188,12 @@ def _status(study: Study, finished: int, total: int) -> str:
 
 def result(session: Session, curve: Roc | None) -> Section:
     trial = session.workspace.model
-    if not isinstance(trial, Trial):
+    if not isinstance(trial, TableModel):
         return {"figures": {}}
-    model, names = trial.model, trial.problem.class_names
+    names = trial.problem.class_names
     text = {
         "model": describe_trial(trial),
-        "caution": "" if model.converged_ else _("The solver stopped short of the optimum."),
+        "caution": "" if trial.svm.converged else _("The solver stopped short of the optimum."),
         "cv": _score(trial.cv_score, trial.problem),
         "test": _score(trial.test_score, trial.problem),
     }
@@ -210,7 +208,7 @@ def result(session: Session, curve: Roc | None) -> Section:
             "residuals": residuals(trial.truth, trial.predicted),
         }
         return {"text": text, "figures": figures, "flags": ["ready", "regress"]}
-    truth, predicted = (model.classes_.searchsorted(y) for y in (trial.truth, trial.predicted))
+    truth, predicted = (np.searchsorted(list(names), y) for y in (trial.truth, trial.predicted))
     if curve:
         text |= {"auc": format(curve.auc, ".4f"), "eer": percent(curve.eer, 2)}
     return {

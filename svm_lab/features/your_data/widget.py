@@ -5,7 +5,7 @@ from typing import Any
 from weakref import ref
 
 from svm_core.formats.tables.spellings import MERGES
-from svm_core.tabular.study import KernelChoice, Trial
+from svm_core.tabular.study import KernelChoice, TableModel
 from svm_lab.components.board.parameters import PARAMETERS
 from svm_lab.components.roc.panel import RocPanel, RocView
 from svm_lab.components.search.panel import SearchView
@@ -46,7 +46,7 @@ class YourData(Widget):
         self.roc = RocPanel()
         self._files = Files(self.session, self.transfers)
         self._picks = {"across": 0, "up": 1, "positive": 0}
-        self._curve_of: tuple[ref[Trial], int] | None = None
+        self._curve_of: tuple[ref[TableModel], int] | None = None
         """The ROC curve's model and class. Only the store may keep a model alive."""
 
     def components(self) -> Sequence[object]:
@@ -114,7 +114,7 @@ class YourData(Widget):
         """The ROC panel starts afresh for another model or another class."""
         super().update()
         trial = self.session.workspace.model
-        if not isinstance(trial, Trial) or trial.problem.choice.is_regression:
+        if not isinstance(trial, TableModel) or trial.problem.choice.is_regression:
             self.roc, self._curve_of = RocPanel(), None
             return
         position, before = self._pick("positive"), self._curve_of
