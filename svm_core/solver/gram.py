@@ -66,7 +66,7 @@ class Gram:
 
     @property
     def can_keep_all_rows(self) -> bool:
-        """In single precision."""
+        """Whether every row would fit in the cache, in single precision."""
         return len(self) <= self.largest_block * math.sqrt(2)
 
     @property
@@ -80,7 +80,7 @@ class Gram:
             return self.kernel(self.X, self.X)
 
     def among(self, rows: Ints) -> "Gram":
-        """The matrix of some of our rows, in our memory."""
+        """The matrix of some of these rows. It takes over this one's memory."""
         other = self.successor(self.kernel, self.X[rows])
         if self.has_whole and len(rows) <= len(self) / 2:
             other.whole = self.whole.take(rows, axis=0).take(rows, axis=1)
@@ -88,7 +88,7 @@ class Gram:
 
     def block(self, rows: Ints) -> Floats:
         """K[rows][:, rows]"""
-        points = self.X.T.take(rows, axis=1).T  # Stays in column order, as kernels like it.
+        points = self.X.T.take(rows, axis=1).T  # Stays in column order, which kernels read fastest.
         if not self.largest_factored_block < len(rows) <= self.largest_block:
             return self.kernel(points, points)
         self._cache = None  # This block needs the rows' memory, until `times` takes it back.
@@ -99,7 +99,7 @@ class Gram:
 
     def _reserve(self, values: int) -> Floats:
         if len(self._storage) < values:
-            self._storage = np.empty(0)  # Let go first, to keep the peak down.
+            self._storage = np.empty(0)  # Free the old array first, to keep the peak down.
             self._storage = np.empty(values)
         return self._storage[:values]
 
@@ -117,7 +117,7 @@ class Gram:
         return self._cache.times(rows, weights)
 
     def successor(self, kernel: Kernel, X: Floats) -> "Gram":
-        """Another matrix in our memory, which is quicker than fresh. Our rows are forgotten."""
+        """Another matrix, which reuses this one's memory to save time. Cached rows are lost."""
         other = Gram(kernel, X, self.megabytes)
         other.inherit_memory(self)
         return other

@@ -37,9 +37,9 @@ class Basis(NamedTuple):
     scratch: Floats
     """Room for a few vectors, so that a step allocates nothing."""
     origin: int
-    """This point is the origin of feature space. Moves sum to 0, so that changes only rounding."""
+    """The point taken as the origin of feature space. Moves sum to 0, so only rounding changes."""
     offset: float
-    """Added to every entry, so that this point itself is not the zero vector."""
+    """Added to every entry, so that the origin's own point is not the zero vector."""
 
 
 @compiled
@@ -77,8 +77,8 @@ def _first_basis(K: Floats, state: State) -> tuple[Basis, int]:
     offset = max(spread / len(coef), 1e-100)
     members, scratch = np.empty(len(K), np.int64), np.empty((4, len(K)))
     basis, size = Basis(members, np.empty_like(K), scratch, origin, offset), 0
-    for t in range(len(coef)):
-        if lower[t] < coef[t] < upper[t] and _add_member(K, basis, size, t):
+    for t in np.flatnonzero((lower < coef) & (coef < upper)):
+        if _add_member(K, basis, size, t):
             size += 1
     return basis, size
 

@@ -26,7 +26,7 @@ def solve_small(
 ) -> tuple[int, float]:
     """Fill in the errors and improve `state`. Return the steps, and the violation that is left.
 
-    That is infinite if rounding needs more care than is taken here.
+    The violation is infinite if rounding is a risk, which leaves the problem to the general path.
     """
     count = len(rows)
     K, widths, norms = np.empty((count, count)), np.empty(count), np.empty(count)
