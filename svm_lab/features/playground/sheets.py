@@ -7,7 +7,8 @@ import numpy as np
 from svm_core import Trace
 from svm_core.formats.tables.csv_writer import csv_bytes
 from svm_core.models import FittedSVM
-from svm_lab.components.board.frames import Frame, own_units
+from svm_lab.components.board.frame_view import own_units
+from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.scene import Scene
 
 
