@@ -5,13 +5,13 @@ import os
 import shutil
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from numba.core import caching, config
 from platformdirs import user_cache_path
 
-_PACKAGE = Path(__file__).parent
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 
@@ -39,9 +39,22 @@ def remove_old_folders(current: Path) -> None:
                 shutil.rmtree(folder)
 
 
+_FOLDER_NAME = folder_name(Path(__file__).parent)
+
+
+@cache
+def _folder() -> Path:
+    """Find, make and mark the folder. Without a home or the right to write, this raises."""
+    folder = Path(config.CACHE_DIR or user_cache_path("svm-lab")) / _FOLDER_NAME
+    folder.mkdir(parents=True, exist_ok=True)
+    os.utime(folder)  # This tells other installations that the folder is in use.
+    remove_old_folders(folder)
+    return folder
+
+
 class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
     def get_cache_path(self) -> str:
-        return str(_FOLDER / self.get_suitable_cache_subpath(self._py_file))
+        return str(_folder() / self.get_suitable_cache_subpath(self._py_file))
 
 
 class _Storage(caching.CompileResultCacheImpl):  # type: ignore[misc]
@@ -69,10 +82,3 @@ def keep_on_disk(dispatcher: Any) -> Any:
     with suppress(RuntimeError, OSError):
         dispatcher._cache = _Cache(dispatcher.__wrapped__)
     return dispatcher
-
-
-_FOLDER = Path(config.CACHE_DIR or user_cache_path("svm-lab")) / folder_name(_PACKAGE)
-with suppress(OSError):
-    _FOLDER.mkdir(parents=True, exist_ok=True)
-    os.utime(_FOLDER)  # This tells other installations that the folder is in use.
-    remove_old_folders(_FOLDER)

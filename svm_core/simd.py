@@ -135,17 +135,19 @@ def _exp_negative(x: float) -> float:
 
 @compiled_sum
 def _add_squared_differences(total: Floats, point: Floats, columns: Floats, start: int) -> None:
+    # Not `** 2`: Numba compiles that once a process, so its rounding depends on who used it first.
     whole = len(point) - len(point) % 4
     for k in range(0, whole, 4):
         a, b = columns[k, start:], columns[k + 1, start:]
         c, d = columns[k + 2, start:], columns[k + 3, start:]
         pa, pb, pc, pd = point[k], point[k + 1], point[k + 2], point[k + 3]
         for t in range(len(total)):
-            total[t] += (a[t] - pa) ** 2 + (b[t] - pb) ** 2 + (c[t] - pc) ** 2 + (d[t] - pd) ** 2
+            da, db, dc, dd = a[t] - pa, b[t] - pb, c[t] - pc, d[t] - pd
+            total[t] += da * da + db * db + dc * dc + dd * dd
     for k in range(whole, len(point)):
         a, pa = columns[k, start:], point[k]
         for t in range(len(total)):
-            total[t] += (a[t] - pa) ** 2
+            total[t] += (a[t] - pa) * (a[t] - pa)
 
 
 @compiled_lean

@@ -78,7 +78,7 @@ def _first_basis(K: Floats, state: State) -> tuple[Basis, int]:
     members, scratch = np.empty(len(K), np.int64), np.empty((4, len(K)))
     basis, size = Basis(members, np.empty_like(K), scratch, origin, offset), 0
     for t in np.flatnonzero((lower < coef) & (coef < upper)):
-        if _add_member(K, basis, size, t):
+        if _add_member(K, basis, size, int(t)):
             size += 1
     return basis, size
 

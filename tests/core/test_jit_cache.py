@@ -22,8 +22,9 @@ def is_loaded_from_disk():
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(jit_cache, "_FOLDER", tmp_path / "cache" / ("0" * 16))
-    return jit_cache._FOLDER
+    monkeypatch.setattr(jit_cache, "_folder", jit_cache._folder.__wrapped__)
+    monkeypatch.setattr(jit_cache.config, "CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache" / jit_cache._FOLDER_NAME
 
 
 @pytest.mark.parametrize("size", [0, 40])
@@ -38,6 +39,16 @@ def test_a_truncated_file_is_replaced(folder, pattern, size):
 
 def test_without_a_writable_folder_nothing_is_kept(folder):
     folder.parent.touch()  # A file in its place stops even the superuser.
+    assert not is_loaded_from_disk()
+    assert not is_loaded_from_disk()
+
+
+def test_without_a_home_nothing_is_kept(folder, monkeypatch):
+    def no_home(_name):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.setattr(jit_cache.config, "CACHE_DIR", "")
+    monkeypatch.setattr(jit_cache, "user_cache_path", no_home)
     assert not is_loaded_from_disk()
     assert not is_loaded_from_disk()
 
