@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from svm_core import InputError, LeftOutWarning, Question, read_table
@@ -183,6 +183,8 @@ def test_tabs_that_line_columns_up():
 
 @settings(deadline=None, max_examples=300)
 @given(st.lists(st.lists(st.text('a1," \r\n', max_size=4), min_size=2, max_size=2), max_size=4))
+@example([['\r"', "\r\r"]])
+@example([["a", "1"], ["a", '"1']])
 def test_the_fast_splitter_agrees_with_the_general_one(rows):
     text = "\n".join(map(",".join, rows))
     if fast := delimited._split_evenly(text, ","):

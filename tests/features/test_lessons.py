@@ -198,3 +198,12 @@ def test_the_docs_example_is_a_working_lesson(tmp_path, monkeypatch):
     send(lessons, "check")
     assert lessons.visit.verdict == "right"
     assert np.isclose(facts(lessons)["train"], 1)
+
+
+def test_the_source_lesson_puts_each_value_beside_its_own_line():
+    lessons = at("5-smo/code")
+    lines = re.findall(r"<code.*?>(.*?)</code>", frame(lessons)["html"]["table"])
+    noted = dict(re.findall(r"^(\w+) = .* <b>→ (.*)</b>$", "\n".join(lines), flags=re.M))
+    assert list(noted) == ["eta", "unclipped", "low", "high", "clipped"]
+    assert float(noted["eta"]) == pytest.approx(facts(lessons)["eta"], rel=0.01)
+    assert lines[-1].startswith("return") and "lesson:" not in "".join(lines)

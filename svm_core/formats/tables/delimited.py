@@ -96,11 +96,13 @@ def _split_evenly(text: str, separator: str) -> Cells | None:
         )
     except pa.ArrowInvalid:
         return None
+    if len(table) != count or "\n" in str(table.columns[-1][-1]):
+        return None  # A quotation mark was left open, and its cell took in a line's end.
     columns = (
         column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
         for column in table.columns
     )
-    return Cells.of_columns(columns) if len(table) == count else None
+    return Cells.of_columns(columns)
 
 
 def _csv_reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:

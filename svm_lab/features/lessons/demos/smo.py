@@ -1,8 +1,10 @@
 """Demos for SMO: one step's working, its real code, and a race between the selection rules."""
 
 import inspect
-import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from textwrap import dedent
 from typing import ClassVar
 
 import numpy as np
@@ -48,6 +50,15 @@ def _working(state: TraceState, frame: Frame) -> Facts:
     }
 
 
+@cache
+def marked_lines(function: Callable[..., object]) -> list[tuple[str, str]]:
+    """Its source from `# lesson: begin` to `# lesson: end`. Each line comes with its own mark."""
+    source = inspect.getsource(inspect.unwrap(function))
+    shown = source.partition("# lesson: begin\n")[2].partition("# lesson: end")[0]
+    parts = (line.partition("  # lesson: ") for line in dedent(shown).rstrip().splitlines())
+    return [(code, mark) for code, _separator, mark in parts]
+
+
 class Working(Demo):
     """The numbers of the step just taken, and with the prefix next_, of the one to come."""
 
@@ -77,10 +88,11 @@ class Working(Demo):
             low, high = sorted((y_j * facts["L"], y_j * facts["H"]))
             values = {"eta": facts["eta"], "low": low, "high": high}
             values |= {"unclipped": y_j * facts["unclipped"], "clipped": y_j * facts["new"]}
-        lines = inspect.getsource(inspect.unwrap(pair_step)).splitlines()[3:]
-        names = (re.match(r"\s*(\w*)", line)[1] for line in lines)  # type: ignore[index]
-        noted = [number(values[name]) if name in values else "" for name in names]
-        return markup.render("features/lessons/source.html", lines=zip(lines, noted, strict=True))
+        lines = [
+            (code, number(values[mark]) if mark in values else "")
+            for code, mark in marked_lines(pair_step)
+        ]
+        return markup.render("features/lessons/source.html", lines=lines)
 
 
 class NextPair(Working):
