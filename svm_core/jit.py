@@ -45,6 +45,10 @@ compiled_sum = _compiler(fastmath={"reassoc", "contract"}, forceinline=True, _nr
 # For small helpers, which must be inlined into the calling loop if that is to use SIMD.
 compiled_inline = _compiler(fastmath={"contract"}, forceinline=True)
 
+# The same, but inlined before any optimisation. Optimised on its own first, `argmax` takes a form
+# that the compiler cannot vectorise.
+compiled_in_caller = _compiler(inline="always", forceinline=True)
+
 
 def accelerated_by(compiled_form: Callable[..., Any]) -> Callable[[Function], Function]:
     """With Numba, replace the decorated NumPy definition by its compiled form, for every caller."""

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from svm_core.arrays import Bools, Floats, Ints
-from svm_core.jit import compiled, compiled_inline, compiled_lean, compiled_sum
+from svm_core.jit import compiled, compiled_in_caller, compiled_inline, compiled_lean, compiled_sum
 
 LEAST_EXPONENT = -230.0
-# Not the very lowest integer: the compiler would simplify `argmax` to a form it cannot vectorise.
-_NO_KEY = np.iinfo(np.int64).min + 1
+_NO_KEY = np.iinfo(np.int64).min
 _MAGNITUDE_BITS = np.iinfo(np.int64).max
 
 
@@ -63,7 +62,7 @@ def none_yet(count: int) -> tuple[int, int]:
     return _NO_KEY, mask
 
 
-@compiled_inline
+@compiled_in_caller
 def argmax(score: float, t: int, where: bool, so_far: tuple[int, int]) -> tuple[Any, int]:
     """Compilers vectorise an integer `max`, but not an argmax.
 
@@ -76,7 +75,7 @@ def argmax(score: float, t: int, where: bool, so_far: tuple[int, int]) -> tuple[
     return max(best_key, key if where else _NO_KEY), mask
 
 
-@compiled_inline
+@compiled_in_caller
 def argmin(score: float, t: int, where: bool, so_far: tuple[int, int]) -> tuple[Any, int]:
     return argmax(-score, t, where, so_far)
 
