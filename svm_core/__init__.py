@@ -5,6 +5,7 @@ the rest, with the plain models of `svm_core.models`, runs where there is only N
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from svm_core.errors import (
@@ -66,6 +67,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name in ("kernels", "models"):
+            return import_module(f"{__name__}.{name}")
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         value = globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
@@ -73,4 +76,8 @@ else:
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    """`help` loads every name that is listed, so leave out those whose library is missing."""
+    needs = {"estimators": "sklearn", "formats": "pandas"}
+    missing = tuple(package for package, library in needs.items() if not find_spec(library))
+    lazy = [name for name, module in _MODULES.items() if not module.startswith(missing)]
+    return sorted({*globals(), *lazy})

@@ -10,7 +10,7 @@ try:
 
     from svm_core.jit_cache import keep_on_disk
 
-    HAS_NUMBA = True
+    HAS_NUMBA = not getattr(numba.config, "DISABLE_JIT", False)
 except ImportError:
     HAS_NUMBA = False
 

@@ -1,6 +1,7 @@
 """What rows, labels and weights a model accepts."""
 
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,10 @@ def check_targets(y: ArrayLike | None, count: int) -> NDArray[Any]:
     targets = np.asarray(y)
     if targets.shape != (count,):
         raise ValueError(f"y has shape {targets.shape}. Give one value for each of {count} rows.")
+    if targets.dtype == object and not all(isinstance(one, str) for one in targets):
+        if not all(isinstance(one, Real) for one in targets):
+            raise ValueError("y must be all numbers or all text, with no missing value.")
+        targets = np.array(targets.tolist())
     if targets.dtype.kind == "f" and not np.isfinite(targets).all():
         raise ValueError("y contains NaN or infinity.")
     return targets

@@ -78,6 +78,7 @@ class FittedSVM:
         raise NotImplementedError
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class FittedRegressor(FittedSVM):
     """A fitted ε-SVR or ν-SVR.
 
@@ -88,10 +89,8 @@ class FittedRegressor(FittedSVM):
     array([5.])
     """
 
-    @property
-    def epsilon(self) -> float:
-        """The tube's half-width, which ν-SVR finds for itself. It needs `submodels`."""
-        return max(0.0, self.submodels[0].trained.function.level)
+    epsilon: float | None = None
+    """The tube's half-width, which ν-SVR finds for itself. A model file does not hold it."""
 
     def predict(self, X: ArrayLike) -> Floats:
         """f(x) for each row."""

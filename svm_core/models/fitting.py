@@ -1,5 +1,6 @@
 """Solve a training set's dual problems, and keep the support vectors."""
 
+from functools import partial
 from typing import overload
 
 import numpy as np
@@ -80,9 +81,10 @@ def fit_prepared(data: TrainingSet, checkpoint: Checkpoint = lambda: None) -> Fi
 
 
 def _single_function(data: TrainingSet, trained: TrainedFunction) -> FittedSVM:
-    coef, b, _ = trained.function
+    coef, b, level = trained.function
     used, is_one_class = coef.nonzero()[0], isinstance(data.settings, OneClassSettings)
-    return (FittedOneClass if is_one_class else FittedRegressor)(
+    fitted = FittedOneClass if is_one_class else partial(FittedRegressor, epsilon=max(0.0, level))
+    return fitted(
         data.settings,
         data.space.support(data.X, data.kept[used]),
         dual_coef=coef[None, used],

@@ -79,6 +79,8 @@ def prepare(
 ) -> TrainingSet:
     """Check the input for this model, with any `changes` to its settings."""
     if not isinstance(model, SVMSettings):
+        if not hasattr(model, "prepare"):
+            raise TypeError(f"{type(model).__name__} is not one of our SVMs. For LDA, use fit_lda.")
         return model.prepare(X, y, sample_weight, **changes)
     rows = checks.check_rows(X)
     is_unlabelled = isinstance(model, OneClassSettings)

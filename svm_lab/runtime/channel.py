@@ -55,13 +55,13 @@ class CommonParts(TypedDict):
 class Channel(Generic[AnyWidget]):
     """One visitor's connection to one widget."""
 
-    def __init__(self, widget: AnyWidget, restores: "Channel[Any] | None" = None) -> None:
-        """`restores` is for a widget that shows another's state, and so is given that one's."""
+    def __init__(self, widget: AnyWidget, state_owner: "Channel[Any] | None" = None) -> None:
+        """A widget that shows another's state names that one's channel as `state_owner`."""
         self.widget = widget
         self.language = language.get()
         self.lock = RLock()  # A host may call from several threads.
         self.answers = 0
-        self._restores = restores
+        self._state_owner = state_owner
         self._acknowledged = 0
         self._is_restored = False
         self._markups: dict[tuple[str, str], Markup] = {}
@@ -71,7 +71,7 @@ class Channel(Generic[AnyWidget]):
         language.set(self.language)
         with self.lock:
             self.answers += 1
-            (self._restores or self).restore_once(request.saved)
+            (self._state_owner or self).restore_once(request.saved)
             for number, fields in request.actions:
                 if number > self._acknowledged:
                     self._acknowledged = number
@@ -106,7 +106,7 @@ class Channel(Generic[AnyWidget]):
             "palette": PALETTE,
             "refusal": self.widget.refusal,
             "busy": bool(self.widget.jobs.running),
-            "leaving": self.widget.host.for_playground is not None,
+            "leaving": self.widget.host.scene_to_open is not None,
             "download": self.widget.transfers.next_piece(),
         }
 

@@ -11,6 +11,9 @@ from svm_core.errors import InputError
 
 Result = TypeVar("Result")
 
+WAIT_SECONDS = 0.4
+"""Most work is done by then, and so shows in the very next reply."""
+
 
 class Job(Generic[Result]):
     """One run of some work. It goes on for as long as anyone is waiting for it."""
@@ -87,21 +90,36 @@ class JobTracker:
         on_result: Callable[[Result], None],
         seconds: float = 0,
         shared_as: Hashable = None,
-        wait_seconds: float = 0.4,
     ) -> None:
         """Replace any job of this name. `collect` will hand the result to `on_result`.
 
         `seconds` is an estimate of the cost. Visitors whose jobs have the same `shared_as` share
-        one run. Most work is done within `wait_seconds`, and then shows in the very next reply.
+        one run. If the runner has no room, this raises InputError and changes nothing.
+        """
+        job = self.runner.join(shared_as or object(), Job(work, seconds), self)
+        if job is not self.running.get(name):
+            self.cancel(name)
+        self.running[name], self._on_results[name] = job, on_result
+
+    def restart(
+        self,
+        name: JobName,
+        work: Callable[[Job[Any]], Result],
+        on_result: Callable[[Result], None],
+        seconds: float = 0,
+        shared_as: Hashable = None,
+    ) -> None:
+        """Like `start`, for work whose input has changed. It waits a moment for the result.
+
+        The earlier job is out of date, so it ends either way, and no room counts as a failure.
         """
         self.cancel(name)
         try:
-            job = self.runner.join(shared_as or object(), Job(work, seconds), self)
+            self.start(name, work, on_result, seconds, shared_as)
         except InputError as error:
             self.fail(name, error)
         else:
-            self.running[name], self._on_results[name] = job, on_result
-            wait([job.future], wait_seconds)
+            wait([self.running[name].future], WAIT_SECONDS)
 
     def cancel(self, *names: JobName) -> None:
         for name in names:
@@ -124,7 +142,7 @@ class JobTracker:
                 self.fail(name, error, job.progress)
             except Exception:  # One job must not jam the page.
                 logging.getLogger(__name__).exception("A job failed.")
-                self.fail(name, unexpected_failure())
+                self.fail(name, unexpected_failure(), job.progress)
 
     def fail(self, name: JobName, error: InputError, progress: Any = None) -> None:
         error.__cause__ = error.__context__ = None  # Their frames would keep the data in memory.

@@ -1,10 +1,12 @@
 /** A widget's passing messages: why an action was refused, and that a reply is late. */
 
-import { findAll, setText } from "./dom.js";
+import { find, findAll, setText } from "./dom.js";
 
 const STATUS_AFTER_MS = 400;
 const REFUSAL_MS = 5000;
 const READING_MS = 60; // For each character.
+/** For markup that has no place of its own for a refusal. */
+const FLOATING = '<p class="floating" data-refusal role="alert"></p>';
 
 export class Notices {
   #status = Object.assign(document.createElement("p"), { className: "connection" });
@@ -36,6 +38,7 @@ export class Notices {
 
   /** @param {string} text */
   #say(text) {
+    if (text && !find(this.#root, "[data-refusal]")) this.#root.insertAdjacentHTML("beforeend", FLOATING);
     for (const notice of findAll(this.#root, "[data-refusal]")) setText(notice, text);
   }
 }

@@ -93,7 +93,8 @@ class Widget(ABC):
             raise BadAction(f"The feature {self.feature} has no action {type!r}.")
         owner, found = known
         checked = found.checked(arguments)
-        if found.is_deliberate:
+        # A plain button keeps the message, since its click may have sent the refused value.
+        if found.is_deliberate and checked:
             self.refusal = None
         self.before_action(found.is_deliberate)
         found.method(owner, **checked)

@@ -1,5 +1,6 @@
 """Run by test_models.py in a process of its own, where the other libraries cannot be imported."""
 
+import pydoc
 import sys
 import threading
 
@@ -48,7 +49,7 @@ def play_chess():
 if __name__ == "__main__":
     import numpy as np
 
-    import svm_core.roc  # noqa: F401 (the module must not hide the function)
+    import svm_core.roc  # The module must not hide the function.
     from svm_core import grid_search, mercer_check, models, roc, trace_smo
     from svm_core.chess import experiment, saved_model, tables
     from svm_core.datasets.plane import NAMES, generate
@@ -65,4 +66,5 @@ if __name__ == "__main__":
     fit_the_five()
     use_the_tools()
     play_chess()
+    assert "trace_smo" in pydoc.render_doc(svm_core) and svm_core.kernels.RBF
     print("done")

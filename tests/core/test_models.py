@@ -127,3 +127,28 @@ def test_lda_solves_a_system_of_several_blocks():
 def test_roc_refuses_a_missing_label(missing):
     with pytest.raises(InputError, match="missing"):
         roc(np.array(["a", "b", missing], dtype=object), [0, 1, 2])
+
+
+def test_a_regressor_keeps_its_epsilon_without_its_submodels():
+    estimator = svm_core.NuSVR().fit(X, X[:, 0])
+    assert estimator.model_.epsilon == estimator.epsilon_ > 0
+
+
+def test_targets_held_as_objects_are_read_like_any_others():
+    for settings in (models.SVCSettings(), models.SVRSettings()):
+        plain, boxed = (models.fit(settings, X, own) for own in (y, y.astype(object)))
+        assert_array_equal(plain.predict(X), boxed.predict(X))
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ([np.nan, 1], "NaN"),
+        ([None, "a"], "missing"),
+        ([np.nan, "a"], "missing"),
+        ([0.5, 1], "fract"),
+    ],
+)
+def test_objects_that_are_no_classes_are_refused(labels, cause):
+    with pytest.raises(ValueError, match=cause):
+        models.fit(models.SVCSettings(), [[0], [1]], np.array(labels, object))

@@ -2,6 +2,8 @@
 
 import io
 from base64 import b64decode
+from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pandas as pd
@@ -9,10 +11,12 @@ import pytest
 
 from svm_core import roc
 from svm_core.chess.endgame import Position
-from svm_core.search.refine import best_of
+from svm_core.search.refine import COARSE, best_of
 from svm_lab.components.roc.panel import RocPanel
 from svm_lab.features.chess.widget import ChessLab
 from svm_lab.runtime.channel import encode
+from svm_lab.runtime.host import Host
+from svm_lab.runtime.queues import FairQueue
 from tests import driving
 from tests.driving import host, parts, piece, saved_file, settled
 
@@ -112,15 +116,37 @@ def test_a_failure_is_not_called_a_cancellation(monkeypatch):
     assert "failed" in settled(lab)["search"]["text"]["status"]
 
 
+def test_a_failed_search_keeps_the_cells_that_it_solved(monkeypatch):
+    def fail(*args, progress, **options):
+        progress([replace(COARSE, scores=np.full_like(COARSE.scores, 0.9))])
+        raise MemoryError
+
+    monkeypatch.setattr("svm_core.chess.experiment.run", fail)
+    assert send(ChessLab(host()), "run")["search"]["progress"] == COARSE.scores.size / 231
+
+
+def test_asking_again_or_being_turned_away_leaves_the_running_jobs_alone(monkeypatch):
+    gate, lab = Event(), ChessLab(Host(FairQueue(most_queued=2)))
+    for name in ("run", "train_and_test"):
+        monkeypatch.setattr(f"svm_core.chess.experiment.{name}", lambda *_, **__: gate.wait(30))
+    for action in ("run", "train"):
+        driving.send(lab, action)
+    before = dict(lab.jobs.running)
+    for action, fields in (("train", {}), ("set", {"name": "seed", "value": 1}), ("run", {})):
+        driving.send(lab, action, **fields)
+    gate.set()
+    assert "busy" in lab.refusal["text"] and lab.jobs.running == before and len(before) == 2
+
+
 def test_going_back_needs_no_new_search(lab):
-    best = lab.runs.outcome
+    best = lab.runs.model
     send(lab, "set", name="distances", value=True)
     send(lab, "set", name="distances", value=False)
-    assert lab.runs.outcome is best
+    assert lab.runs.model is best
     send(lab, "choose-cell", figure="round-1", at=(-15, -5))
     cell = best_of(lab.runs.grids)
     shown = send(lab, "choose-cell", figure="round-2", at=(cell.log2_gamma, cell.log2_C))
-    assert lab.runs.outcome is best
+    assert lab.runs.model is best
     assert "Chosen by cross-validation" in shown["result"]["text"]["origin"]
 
 
@@ -128,7 +154,7 @@ def test_a_refused_value_trains_nothing():
     lab = ChessLab(host())
     lab.handle(1, {"type": "set", "name": "C", "value": "0"})
     lab.handle(1, {"type": "train"})
-    assert not lab.jobs.running
+    assert not lab.jobs.running and "C must be" in parts(lab)["refusal"]["text"]
     assert send(lab, "set", name="C", value="2^5")["controls"]["values"]["C"] == 32
 
 
@@ -140,7 +166,7 @@ def test_a_saved_model_loads_in_place_of_training(lab):
     saved = b64decode(send(lab, "download-model")["download"]["content"])
     fresh = ChessLab(host())
     assert "Loaded" in upload(fresh, saved)["result"]["text"]["origin"]
-    assert fresh.runs.outcome.split == lab.runs.outcome.split
-    assert fresh.runs.outcome.scores == pytest.approx(lab.runs.outcome.scores, abs=1e-8)
+    assert fresh.runs.model.split == lab.runs.model.split
+    assert fresh.runs.model.scores == pytest.approx(lab.runs.model.scores, abs=1e-8)
     assert "damaged" in upload(fresh, saved[:-99])["refusal"]["text"]
-    assert fresh.runs.outcome.is_loaded
+    assert fresh.runs.model.is_loaded

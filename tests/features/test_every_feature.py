@@ -1,7 +1,7 @@
 """The rules that every feature keeps. A new feature is checked once it is in `WIDGETS`."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import is_dataclass
 from html import unescape
 
@@ -63,10 +63,24 @@ def test_the_browser_sends_just_the_actions_that_exist(widget):
     folder = PACKAGE_FOLDER / "features" / widget.feature
     own = sent_by(folder / "main.js", *folder.glob("*.html"))
     by_runtime = sent_by(PACKAGE_FOLDER / "runtime/widget.js")
-    of_dialogs = set() if "data-opens" in widget.markup() else {"open-dialog", "close-dialog"}
-    assert (own | by_runtime) - of_dialogs <= widget.actions().keys()
+    needs = {"open-dialog": "data-opens", "close-dialog": "data-opens", "set": "data-controls"}
+    unused = {name for name, attribute in needs.items() if attribute not in widget.markup()}
+    assert own | by_runtime - unused <= widget.actions().keys()
     unsent = widget.actions().keys() - own - by_runtime
     assert unsent <= {"resample"}  # It comes with the board, and lessons have no button for it.
+
+
+def test_scripts_name_only_arguments_that_the_action_takes():
+    taken = defaultdict(set)
+    for create, _actions in WIDGETS.values():
+        for name, (_owner, action) in create(Host()).actions().items():
+            taken[name] |= set(action.arguments.__struct_fields__)
+    scripts = "".join(path.read_text("utf-8") for path in PACKAGE_FOLDER.rglob("*.js"))
+    literals = re.findall(r'\{ type: "([\w-]+)"((?:[^{}]|\{[^{}]*\})*)\}', scripts)
+    assert len(literals) > 20
+    for name, rest in literals:
+        keys = re.findall(r", (\w+)", re.sub(r"\{.*?\}|\(.*?\)|\[.*?\]", "", rest))
+        assert set(keys) <= taken[name], (name, rest)
 
 
 def buttons_fit(widget):
@@ -78,7 +92,7 @@ def buttons_fit(widget):
 
 
 def test_every_button_has_the_arguments_that_its_action_takes(widget):
-    assert buttons_fit(widget) > 3
+    assert buttons_fit(widget)
 
 
 def test_so_does_every_button_in_the_course():

@@ -240,5 +240,5 @@ def test_a_bad_page_address_is_refused_and_the_board_goes_on(page):
     board = Playground(StreamlitHost())
     board.handle(1, {"type": "open-dialog", "name": "share", "page": page})
     assert parts(board)["refusal"]["fault"] and parts(board)["share"] == {}
-    send(board, "clear")
-    assert parts(board)["refusal"] is None and len(board.scene.points) == 0
+    send(board, "set", name="size", value=9)
+    assert parts(board)["refusal"] is None and len(board.scene.points) == 9

@@ -45,7 +45,7 @@ def test_a_tile_is_its_cells_boundary_and_a_click_sends_it():
     tuning, _ = surveyed(board)
     send(tuning, "choose-cell", figure="wall", at=(3.2, 4.9))
     send(tuning, "open-in-playground")
-    scene = tuning.host.for_playground
+    scene = tuning.host.scene_to_open
     assert (scene.model.C, scene.model.gamma, scene.points) == (128, 0.5, board.scene.points)
     lines = drawn(settled(tuning), "boundaries", "wall") - (3, 5)
     own = lines[(np.abs(lines) < 0.5).all(axis=1)] * (8 * 88 / 80, 6 * 68 / 60)

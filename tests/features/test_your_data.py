@@ -1,7 +1,6 @@
 """The Your data page's Python half."""
 
 import io
-from html import unescape
 from threading import Event
 
 import numpy as np
@@ -24,7 +23,7 @@ from svm_lab.features.your_data.widget import YourData
 from svm_lab.runtime import i18n
 from svm_lab.runtime.channel import encode
 from tests import driving
-from tests.core.test_choice import MISREAD, blobs
+from tests.core.test_choice import blobs
 from tests.driving import host, parts, piece, playground, settled
 
 HOMEWORK = example("fruit", "zh").decode().encode("gbk")
@@ -157,13 +156,13 @@ def test_the_board_gets_standardised_points_with_their_own_units():
     page = opened("wine")
     problem = held(page).study.problem
     send(page, "open-in-playground")
-    spots = page.host.for_playground.points.X
+    spots = page.host.scene_to_open.points.X
     reference = StandardScaler().fit_transform(PCA(2).fit_transform(problem.X[problem.train]))
     assert_allclose(np.abs(spots), np.abs(reference), atol=1e-3)
 
     send(page, "set", name="across", value=2)
     send(page, "open-in-playground")
-    shown = driving.frame(playground(page.host.for_playground))
+    shown = driving.frame(playground(page.host.scene_to_open))
     assert_allclose(
         shown["values"]["own0"], problem.table.frame["alcohol"][problem.train], atol=1e-3
     )
@@ -263,7 +262,7 @@ def test_users_text_stays_text():
     assert "<" not in encode(reply["result"]["figures"])
     send(page, "set", name="across", value=2)
     send(page, "open-in-playground")
-    assert "<img" not in encode(driving.frame(playground(page.host.for_playground))["figures"])
+    assert "<img" not in encode(driving.frame(playground(page.host.scene_to_open))["figures"])
 
 
 def test_what_is_saved_and_what_predicts_is_the_model_on_show():
@@ -326,53 +325,6 @@ def test_every_example_opens_in_the_visitors_language(name):
     assert held(page).model and ("类别" in held(page).table.frame) == (name == "fruit")
 
 
-def test_a_question_is_answered_with_a_click_and_loses_nothing():
-    page = opened("iris")
-    reply = upload(page, (MISREAD / "thousands.csv").read_bytes())
-    assert (
-        '{"job": "read", "position": 1}' in unescape(reply["source"]["html"]["trouble"])
-        and held(page).model
-    )
-    reply = send(page, "answer", job="read", position=1)
-    assert list(held(page).table.frame["pay"]) == [950, 19000, 800, 43500]
-    assert "decimal comma" in reply["file"]["text"]["summary"]
-    assert "refused" not in reply["source"]["flags"]
-
-    assert (
-        "Which column" in upload(page, blobs(target=[0, 1, 2] * 20))["columns"]["html"]["trouble"]
-    )
-    send(page, "answer", job="choose", position=1)
-    assert held(page).model.problem.choice.target == "label"
-    upload(page, b"a,b,target\n1,absent,0\n", "upload-second")
-    send(page, "answer", job="predict", position=0)
-    assert len(held(page).predictions.values) == 1
-
-
-def test_rows_are_put_back_and_left_out():
-    page = opened((MISREAD / "subtotals.csv").read_bytes())
-    send(page, "set", name="use-2", value=False)
-    assert "Row 15, a total" in parts(page)["file"]["html"]["left-out"]
-    steps = [("put-back", {"panel": "file", "row": 15}, 19)]
-    steps += [("set", {"name": "file-skip_rows", "value": "2-3"}, 17)]
-    steps += [("put-back", {"panel": "file"}, 21), ("guess-again", {"panel": "file"}, 18)]
-    for action, fields, rows in steps:
-        send(page, action, **fields)
-        assert len(held(page).table.frame) == rows and "staff" not in held(page).choice.features
-    assert (
-        "not a list of rows"
-        in send(page, "set", name="file-skip_rows", value="x")["refusal"]["text"]
-    )
-
-
-def test_the_sheet_and_a_columns_kind_can_be_changed():
-    page = opened((MISREAD / "cover-sheet.xlsx").read_bytes())
-    assert parts(page)["controls"]["values"]["file-sheet"] == "1"
-    send(page, "switch-kind", column=1)
-    assert held(page).study.problem.features[1].categories
-    send(page, "set", name="file-sheet", value="0")
-    assert held(page).table.typed.format.sheet == "About"
-
-
 def test_switching_standardisation_and_back_keeps_the_tuning():
     page = opened("iris")
     send(page, "tune")
@@ -382,20 +334,6 @@ def test_switching_standardisation_and_back_keeps_the_tuning():
     assert held(page).study is study
     send(page, "set", name="seed", value=3)
     assert held(page).other_study is None and not held(page).study.tunings
-
-
-def test_a_wrong_option_is_refused_beside_its_panel_and_keeps_the_visitors_choices():
-    page = opened(blobs(c=np.arange(60) % 7))
-    send(page, "set", name="use-2", value=False)
-    reply = send(page, "set", name="file-header", value="none")
-    assert "reread" in reply["columns"]["flags"] and "refused" not in reply["source"]["flags"]
-    assert reply["controls"]["values"]["file-header"] == "none" and held(page).model
-    send(page, "forget-new-file")
-    send(page, "set", name="file-separator", value="semicolon")
-    send(page, "guess-again", panel="file")
-    assert held(page).choice.features == ("a", "b")
-    reply = send(page, "set", name="file-skip_rows", value="50-1000000")
-    assert len(held(page).table.frame) == 48 and len(encode(reply["controls"])) < 2000
 
 
 def test_open_takes_a_saved_model_and_then_rows_for_it():

@@ -46,11 +46,12 @@ def test_a_failure_keeps_its_reason_and_its_progress(tracker):
     assert "log says why" in str(tracker.failures[JobName("crash")].error)
 
 
-def test_only_jobs_that_ask_for_it_are_shared_and_a_full_queue_is_a_failure():
+def test_only_jobs_that_ask_for_it_are_shared_and_a_full_queue_is_a_failure(monkeypatch):
+    monkeypatch.setattr("svm_lab.runtime.jobs.WAIT_SECONDS", 0)
     queue, gate = FairQueue(most_queued=2), Event()
     trackers = [JobTracker(queue) for _ in range(4)]
     for one, key in zip(trackers, ("same", "same", None, None), strict=True):
-        one.start(NAME, lambda job: gate.wait(30), print, shared_as=key, wait_seconds=0)
+        one.restart(NAME, lambda job: gate.wait(30), print, shared_as=key)
     first, second, own = (one.running[NAME] for one in trackers[:3])
     trackers[0].cancel_all()
     gate.set()

@@ -188,11 +188,11 @@ class Board:
 
 def frame_of(scene: Scene, with_trace: bool = False) -> AnyFrame:
     """Editing needs only the fit. The trace is made once someone looks at the steps."""
-    solved = solving.solve(scene.points, scene.model, scene.wants_probability)
-    if isinstance(solved, InputError):
-        return EmptyFrame(scene, solved)
-    if (fit := solving.submodel_for(solved, scene.run.versus)) is None:
-        return VotesFrame(scene, solved)
+    fitted = solving.solve(scene.points, scene.model, scene.wants_probability)
+    if isinstance(fitted, InputError):
+        return EmptyFrame(scene, fitted)
+    if (fit := solving.submodel_for(fitted, scene.run.versus)) is None:
+        return VotesFrame(scene, fitted)
     if scene.view.step == OPTIMUM and not with_trace:
         return Frame(scene, fit, None, OPTIMUM)
     try:

@@ -7,8 +7,8 @@ from svm_lab.components.board.scene import Scene
 
 
 def pick(scene: Scene, row: int) -> Scene:
-    solved = solving.solve(scene.points, scene.model, scene.wants_probability)
-    fit = None if isinstance(solved, InputError) else solving.submodel_for(solved, scene.run.versus)
+    fitted = solving.solve(scene.points, scene.model, scene.wants_probability)
+    fit = None if isinstance(fitted, InputError) else solving.submodel_for(fitted, scene.run.versus)
     if fit is None:
         return scene
     if row not in fit.rows:

@@ -55,20 +55,20 @@ def solve_afresh(points: Points, model: Model, probability: bool = False) -> Fit
 solve = lru_cache(maxsize=128)(solve_afresh)
 
 
-def required(solved: FittedSVM | InputError) -> FittedSVM:
-    if isinstance(solved, InputError):  # Raising the cached one would pile tracebacks on it.
-        raise InputError(solved.template, **solved.values)
-    return solved
+def required(fitted: FittedSVM | InputError) -> FittedSVM:
+    if isinstance(fitted, InputError):  # Raising the cached one would pile tracebacks on it.
+        raise InputError(fitted.template, **fitted.values)
+    return fitted
 
 
 def only_fit(scene: Scene) -> Submodel:
     return required(solve(scene.points, scene.model, scene.wants_probability)).submodels[0]
 
 
-def submodel_for(solved: FittedSVM, versus: str) -> Submodel | None:
+def submodel_for(fitted: FittedSVM, versus: str) -> Submodel | None:
     """The only one, or that of the pair of classes named. None stands for the vote of all."""
-    named = (one for one in solved.submodels if versus == "{},{}".format(*one.labels))
-    return solved.submodels[0] if len(solved.submodels) == 1 else next(named, None)
+    named = (one for one in fitted.submodels if versus == "{},{}".format(*one.labels))
+    return fitted.submodels[0] if len(fitted.submodels) == 1 else next(named, None)
 
 
 def trace_of(scene: Scene, fit: Submodel) -> Trace:

@@ -28,12 +28,12 @@ from svm_lab.runtime.numerals import DASH, number, percent
 @dataclass
 class VotesFrame:
     scene: Scene
-    solved: FittedSVM
+    fitted: FittedSVM
     step: int = OPTIMUM
 
     def view(self, overlay: Overlay = NO_OVERLAY) -> FrameView:
-        scene, solved = self.scene, self.solved
-        model, points, view = cast(FittedClassifier, solved), scene.points, scene.view
+        scene, fitted = self.scene, self.fitted
+        model, points, view = cast(FittedClassifier, fitted), scene.points, scene.view
         votes = Votes(model)
         layers = votes.lines()
         if view.show_support:
@@ -49,7 +49,7 @@ class VotesFrame:
             "boundary": True,
             "ties": view.show_shading and not model.settings.probability,
             "any-support": view.show_support,
-            "indefinite": any(fit.is_indefinite for fit in solved.submodels),
+            "indefinite": any(fit.is_indefinite for fit in fitted.submodels),
         }
         sides = {"panel": confusion_figure(truth, predicted, names)}
         return {

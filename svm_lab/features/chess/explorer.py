@@ -49,18 +49,18 @@ class Explorer:
             raise InputError("Two pieces cannot share a square.")
         self.position, self._mistake = moved, None
 
-    def browse(self, outcome: ChessModel, step: int) -> None:
-        if count := len(outcome.mistakes):
+    def browse(self, model: ChessModel, step: int) -> None:
+        if count := len(model.mistakes):
             first = 0 if step > 0 else -1
             self._mistake = (first if self._mistake is None else self._mistake + step) % count
-            row = outcome.mistakes[self._mistake]
+            row = model.mistakes[self._mistake]
             self.position = Position(*krkopt().positions[row].tolist())
 
     def forget_mistakes(self) -> None:
         self._mistake = None
 
-    def view(self, outcome: ChessModel | None) -> ExplorerView:
-        text = {"mistakes": self._mistakes(outcome)} if outcome else {}
+    def view(self, model: ChessModel | None) -> ExplorerView:
+        text = {"mistakes": self._mistakes(model)} if model else {}
         if fault(self.position):
             reason = _(
                 "The kings cannot stand side by side: each would be in check from the other. "
@@ -69,16 +69,16 @@ class Explorer:
             text |= {"truth": _("Illegal"), "why": reason, "verdict": DASH}
         else:
             row = krkopt().row_of(self.position)
-            text |= _truth(row) | _verdict(row, outcome) | {"row": self._row(row, outcome)}
+            text |= _truth(row) | _verdict(row, model) | {"row": self._row(row, model)}
         return {"pieces": self.position, "selected": self.selected, "text": text}
 
-    def _mistakes(self, outcome: ChessModel) -> str:
-        count = format(len(outcome.mistakes), ",")
+    def _mistakes(self, model: ChessModel) -> str:
+        count = format(len(model.mistakes), ",")
         if self._mistake is None:
             return _("Mistakes on the test rows: {count}", count=count)
         return _("Mistake {number} of {count}, worst first", number=self._mistake + 1, count=count)
 
-    def _row(self, row: int, outcome: ChessModel | None) -> str:
+    def _row(self, row: int, model: ChessModel | None) -> str:
         stored = krkopt().positions[row].tolist()
         king, rook, enemy = map(square_name, stored)
         where = _("This is row {row} of the data.", row=format(row + 1, ","))
@@ -91,9 +91,9 @@ class Explorer:
                 rook=rook,
                 enemy=enemy,
             )
-        if outcome is None:
+        if model is None:
             return where
-        if row in outcome.split.train:
+        if row in model.split.train:
             return _("{where} It was a training row.", where=where)
         return _("{where} It is a test row, which the model never saw.", where=where)
 
@@ -107,10 +107,10 @@ def _truth(row: int) -> dict[str, str]:
     return {"truth": _("Draw"), "why": why}
 
 
-def _verdict(row: int, outcome: ChessModel | None) -> dict[str, str]:
-    if outcome is None:
+def _verdict(row: int, model: ChessModel | None) -> dict[str, str]:
+    if model is None:
         return {"verdict": DASH, "score": _("Run the search to get a model.")}
-    score = float(outcome.scores[row])
+    score = float(model.scores[row])
     is_right = (score >= 0) == (krkopt().y[row] > 0)
     return {
         "verdict": _("Draw") if score >= 0 else _("White wins"),

@@ -46,8 +46,8 @@ class Runs:
     """That of the search on show, which may be running, finished or cancelled."""
     grids: tuple[Grid, ...] = ()
     """Of that search, once it has finished or was cancelled."""
-    found: ChessModel | None = None
-    outcome: ChessModel | None = None
+    best: ChessModel | None = None
+    model: ChessModel | None = None
     """The model on show: the search's best, or one that the visitor asked for."""
     is_searchs_choice: bool = False
     has_own_model: bool = False
@@ -56,15 +56,20 @@ class Runs:
 
     @property
     def panel(self) -> SearchPanel:
-        own = self.outcome if self.outcome and not self.is_searchs_choice else None
+        own = self.model if self.model and not self.is_searchs_choice else None
         return SearchPanel(
             COARSE,
             self.plan.rounds if self.plan else 1,
-            self.grids,
+            self._finished_grids(),
             self.jobs.running.get(SEARCH),
             is_fitting=FIT in self.jobs.running,
             own_choice=(own.C, own.gamma) if own else None,
         )
+
+    def _finished_grids(self) -> tuple[Grid, ...]:
+        """The cells that a search has solved stay, even if it fails or is cancelled."""
+        search = self.jobs.running.get(SEARCH) or self.jobs.failures.get(SEARCH)
+        return tuple(search.progress or ()) if search else self.grids
 
     def recall(self, plan: Plan) -> None:
         """Show this plan's search, running it only if it is not a recent one."""
@@ -72,53 +77,40 @@ class Runs:
             self.search(plan)
             return
         self.cancel()
-        self.plan, self.found = plan, self.recent[plan]
-        self.grids = tuple(self.found.grids)
+        self.plan, self.best = plan, self.recent[plan]
+        self.grids = tuple(self.best.grids)
         self.show_best()
 
     def show_best(self) -> None:
-        if self.found:
-            self.outcome, self.is_searchs_choice = self.found, True
+        if self.best:
+            self.model, self.is_searchs_choice = self.best, True
 
-    def show_own(self, outcome: ChessModel) -> None:
-        self.outcome, self.is_searchs_choice, self.has_own_model = outcome, False, True
+    def show_own(self, model: ChessModel) -> None:
+        self.model, self.is_searchs_choice, self.has_own_model = model, False, True
 
     def search(self, plan: Plan) -> None:
         if SEARCH in self.jobs.running and plan == self.plan:
             return
-        self.cancel()
         work = partial(_search, plan, self.jobs.runner.search_threads)
-        self.jobs.start(
-            SEARCH, work, partial(self._keep, plan), plan.seconds, shared_as=plan, wait_seconds=0
-        )
-        self._raise_if_turned_away(SEARCH)
-        self.plan, self.grids, self.found, self.has_own_model = plan, (), None, False
+        self.jobs.start(SEARCH, work, partial(self._keep, plan), plan.seconds, shared_as=plan)
+        self.jobs.cancel(FIT)
+        self.plan, self.grids, self.best, self.has_own_model = plan, (), None, False
 
-    def _keep(self, plan: Plan, found: ChessModel) -> None:
-        self.found, self.grids = found, tuple(found.grids)
-        self.recent = dict([*self.recent.items(), (plan, found)][-RECENT:])
+    def _keep(self, plan: Plan, best: ChessModel) -> None:
+        self.best, self.grids = best, tuple(best.grids)
+        self.recent = dict([*self.recent.items(), (plan, best)][-RECENT:])
         if not self.has_own_model:
             self.show_best()
 
     def fit(self, split: Split, C: float, gamma: float) -> None:
-        self.jobs.failures.clear()
         self.jobs.start(
             FIT,
             lambda job: experiment.train_and_test(split, C, gamma, job.is_abandoned),
             self.show_own,
             shared_as=(split, C, gamma),
-            wait_seconds=0,
         )
-        self._raise_if_turned_away(FIT)
         self.has_own_model = True
 
-    def _raise_if_turned_away(self, name: JobName) -> None:
-        """When the server's queue is full, the page keeps what it shows."""
-        if failure := self.jobs.failures.pop(name, None):
-            raise failure.error
-
     def cancel(self) -> None:
-        """The cells that a search has finished stay."""
-        if search := self.jobs.running.get(SEARCH):
-            self.grids = tuple(search.progress or ())
+        self.grids = self._finished_grids()
         self.jobs.cancel(SEARCH, FIT)

@@ -5,9 +5,9 @@ from svm_core.search.refine import (
     best_of,
 )
 from svm_lab.components.search.panel import SearchPanel, SearchView
-from svm_lab.features.chess.runs import Runs
+from svm_lab.features.chess.runs import FIT, SEARCH, Runs
 from svm_lab.features.chess.settings import SETTINGS
-from svm_lab.runtime.i18n import _
+from svm_lab.runtime.i18n import _, explain
 from svm_lab.runtime.numerals import number, percent
 
 
@@ -29,15 +29,15 @@ def _measure(runs: Runs) -> str:
 
 
 def _status(runs: Runs, panel: SearchPanel) -> str:
-    if runs.jobs.failures:
-        return _("The computation failed; the server's log says why. Try fewer training rows.")
-    if runs.found:
-        best = best_of(runs.found.grids)
+    if failure := runs.jobs.failures.get(FIT) or runs.jobs.failures.get(SEARCH):
+        return _("{reason} Try fewer training rows.", reason=explain(failure.error))
+    if runs.best:
+        best = best_of(runs.best.grids)
         return _(
             "{total} cells in {seconds} s. "
             "The best is C\u00a0=\u00a0{C}, γ\u00a0=\u00a0{gamma}, with {score}.",
             total=panel.total,
-            seconds=format(runs.found.search_seconds, ".1f"),
+            seconds=format(runs.best.search_seconds, ".1f"),
             C=number(best.C),
             gamma=number(best.gamma),
             score=percent(best.score, 2),
@@ -45,15 +45,15 @@ def _status(runs: Runs, panel: SearchPanel) -> str:
     return _("Cancelled after {count} cells.", count=panel.finished) if runs.plan else ""
 
 
-def outcome_text(outcome: ChessModel, is_searchs_choice: bool) -> dict[str, str]:
-    split, curve = outcome.split, outcome.curve
+def model_text(model: ChessModel, is_searchs_choice: bool) -> dict[str, str]:
+    split, curve = model.split, model.curve
     facts = {
-        "C": number(outcome.C),
-        "gamma": number(outcome.gamma),
+        "C": number(model.C),
+        "gamma": number(model.gamma),
         "train": format(len(split.train), ","),
         "seed": split.seed,
-        "features": outcome.svm.support.width,
-        "support": format(len(outcome.svm.support), ","),
+        "features": model.svm.support.width,
+        "support": format(len(model.svm.support), ","),
         "test": format(len(split.test), ","),
     }
     story = _(
@@ -67,14 +67,14 @@ def outcome_text(outcome: ChessModel, is_searchs_choice: bool) -> dict[str, str]
             "Your own choice. Do not let these test results choose the model: "
             "the score of a model picked that way flatters it."
         )
-    if outcome.is_loaded:
+    if model.is_loaded:
         origin = _("Loaded from a file, with its scaling and its split.")
-    if not outcome.svm.converged:
+    if not model.svm.converged:
         origin = _("The solver stopped short of the optimum. Lower C.")
     return {
         "model": story,
         "origin": origin,
-        "test-accuracy": percent(outcome.test_accuracy, 2),
+        "test-accuracy": percent(model.test_accuracy, 2),
         "auc": format(curve.auc, ".4f"),
         "eer": percent(curve.eer, 2),
         "eer-threshold": _("at the threshold {value}", value=number(curve.eer_threshold)),

@@ -15,7 +15,7 @@ from svm_lab.components.roc.panel import RocPanel, RocView
 from svm_lab.components.search.panel import SearchView
 from svm_lab.features.chess.explorer import OPENING, Explorer, ExplorerView
 from svm_lab.features.chess.runs import Plan, Runs
-from svm_lab.features.chess.search_view import outcome_text, search_view
+from svm_lab.features.chess.search_view import model_text, search_view
 from svm_lab.features.chess.settings import SETTINGS
 from svm_lab.runtime import markup
 from svm_lab.runtime.actions import ControlValue, Spot, action, one_of
@@ -83,7 +83,7 @@ class ChessLab(Widget):
     def choose_cell(self, figure: str, at: Spot) -> None:
         runs = self.runs
         if cell := runs.panel.cell_at(figure, at):
-            if runs.found and cell[:2] == best_of(runs.grids)[:2]:
+            if runs.best and cell[:2] == best_of(runs.grids)[:2]:
                 runs.cancel()
                 runs.show_best()
             else:  # A cell means the rows that it was scored on.
@@ -92,13 +92,13 @@ class ChessLab(Widget):
 
     @action
     def browse_mistakes(self, by: Literal[-1, 1]) -> None:
-        if self.runs.outcome:
-            self.explorer.browse(self.runs.outcome, by)
+        if self.runs.model:
+            self.explorer.browse(self.runs.model, by)
 
     @action
     def download_scores(self) -> None:
-        if self.runs.outcome:
-            self.transfers.download("krkopt-scores.csv", tables.scores_csv(self.runs.outcome))
+        if self.runs.model:
+            self.transfers.download("krkopt-scores.csv", tables.scores_csv(self.runs.model))
 
     @action
     def download_grid(self) -> None:
@@ -108,8 +108,8 @@ class ChessLab(Widget):
 
     @action
     def download_model(self) -> None:
-        if self.runs.outcome:
-            self.transfers.download("krkopt-model.zip", saved_model.save(self.runs.outcome))
+        if self.runs.model:
+            self.transfers.download("krkopt-model.zip", saved_model.save(self.runs.model))
 
     @action
     def load_model(self, file: Piece) -> None:
@@ -121,12 +121,12 @@ class ChessLab(Widget):
     def update(self) -> None:
         """A new model resets the threshold, the list of mistakes, and C and γ unless typed."""
         super().update()
-        outcome = self.runs.outcome
-        if outcome and self.roc.curve is not outcome.curve:
+        model = self.runs.model
+        if model and self.roc.curve is not model.curve:
             if not self._is_model_typed:
-                C, gamma = (float(f"{value:.4g}") for value in (outcome.C, outcome.gamma))
+                C, gamma = (float(f"{value:.4g}") for value in (model.C, model.gamma))
                 self.values |= {"C": C, "gamma": gamma}
-            self.roc.curve, self.roc.threshold = outcome.curve, 0
+            self.roc.curve, self.roc.threshold = model.curve, 0
             self.explorer.forget_mistakes()
 
     def on_disconnect(self) -> None:
@@ -161,16 +161,16 @@ class ChessLab(Widget):
             "search": search_view(self.runs),
             "result": self._result(),
             "roc": self.roc.view(),
-            "explorer": self.explorer.view(self.runs.outcome),
+            "explorer": self.explorer.view(self.runs.model),
             "saved": json.dumps(self.values),
         }
 
     def _result(self) -> Section:
         runs, text = self.runs, {}
         for name, distances in (("plain", False), ("with-distances", True)):
-            found = runs.recent.get(self._plan_with(distances))
-            text[name] = percent(found.test_accuracy if found else None, 2)
-        if runs.outcome is None:
+            best = runs.recent.get(self._plan_with(distances))
+            text[name] = percent(best.test_accuracy if best else None, 2)
+        if runs.model is None:
             return {"text": text, "flags": ["no-model"]}
-        text |= outcome_text(runs.outcome, runs.is_searchs_choice)
+        text |= model_text(runs.model, runs.is_searchs_choice)
         return {"text": text, "flags": ["model"]}

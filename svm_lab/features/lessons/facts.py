@@ -30,8 +30,8 @@ def facts_of_scene(scene: Scene, start: Scene) -> Facts:
     }
 
 
-def facts_of_vote(solved: FittedSVM) -> Facts:
-    return {"machines": len(solved.submodels), "support": len(solved.support)}
+def facts_of_vote(fitted: FittedSVM) -> Facts:
+    return {"machines": len(fitted.submodels), "support": len(fitted.support)}
 
 
 def facts_of_frame(frame: Frame, start: Scene) -> Facts:

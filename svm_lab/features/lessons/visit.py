@@ -66,7 +66,7 @@ class Visit:
         facts = facts_of_scene(shown.scene, self.step.start) | self.demo.settings
         if isinstance(shown, Frame):
             return facts | facts_of_frame(shown, self.step.start) | self.demo.facts(shown)
-        return facts | facts_of_vote(shown.solved) if isinstance(shown, VotesFrame) else facts
+        return facts | facts_of_vote(shown.fitted) if isinstance(shown, VotesFrame) else facts
 
     def check(self, typed: str) -> None:
         self.update()

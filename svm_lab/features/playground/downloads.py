@@ -40,7 +40,7 @@ class Downloads:
     def download_points(self) -> None:
         scene, frame = self.board.scene, frame_of(self.board.scene)
         one_pair = frame if isinstance(frame, Frame) else None
-        content = sheets.points_csv(scene, Export(scene).solved, one_pair)
+        content = sheets.points_csv(scene, Export(scene).fitted, one_pair)
         self.transfers.download("points.csv", content)
 
     @action
@@ -55,7 +55,7 @@ class Downloads:
 
     def _run(self) -> tuple[Submodel, Trace]:
         scene = self.board.scene
-        fit = solving.submodel_for(Export(scene).solved, scene.run.versus)
+        fit = solving.submodel_for(Export(scene).fitted, scene.run.versus)
         if fit is None:
             raise InputError("A run belongs to one pair of classes. Choose a pair first.")
         return fit, solving.trace_of(scene, fit)

@@ -49,14 +49,14 @@ class Export:
     scene: Scene
 
     @cached_property
-    def solved(self) -> FittedSVM:
+    def fitted(self) -> FittedSVM:
         scene = self.scene
         return solving.required(solving.solve(scene.points, scene.model, scene.wants_probability))
 
     @cached_property
     def _settings(self) -> SVMSettings:
         """The board's, with the C and the tolerance that the other libraries need for its model."""
-        model, fits = self.scene.model, self.solved.submodels
+        model, fits = self.scene.model, self.fitted.submodels
         C = model.bound * min(fit.bound_share for fit in fits)
         if np.isinf(C):  # Any C above every α gives the hard margin.
             C = round_up(10 * max(fit.readings.alpha.max() for fit in fits))
@@ -106,7 +106,7 @@ class Export:
     def data(self) -> str:
         model = self.scene.model
         X, y = solving.data_of(self.scene.points, model)
-        if len(self.solved.submodels) > 1:
+        if len(self.fitted.submodels) > 1:
             # LIBSVM gives a tied vote to the class that it met first.
             X, y = X[np.argsort(y, kind="stable")], np.sort(y)
         if model.has_plain_kernel:
@@ -115,10 +115,10 @@ class Export:
         return data_text(table, y, first_index=0)
 
     def model(self) -> str:
-        return model_text(LibsvmModel.of(self.solved))
+        return model_text(LibsvmModel.of(self.fitted))
 
     def note(self) -> str:
-        model, fits = self.scene.model, self.solved.submodels
+        model, fits = self.scene.model, self.fitted.submodels
         notes = {
             _("Any C above every α gives the hard margin."): np.isinf(model.bound),
             _("With this indefinite kernel they may end at another local optimum."): any(

@@ -12,9 +12,9 @@ from svm_lab.components.board.frames import Frame
 from svm_lab.components.board.scene import Scene
 
 
-def points_csv(scene: Scene, solved: FittedSVM, frame: Frame | None) -> bytes:
+def points_csv(scene: Scene, fitted: FittedSVM, frame: Frame | None) -> bytes:
     """At the frame's step. With no frame, a row for each point of each pair of classes."""
-    fits = [(frame.fit, frame.readings)] if frame else [(f, f.readings) for f in solved.submodels]
+    fits = [(frame.fit, frame.readings)] if frame else [(f, f.readings) for f in fitted.submodels]
     task, tables = scene.model.kind.task, []
     for fit, readings in fits:
         rows, count = fit.rows, len(fit.rows)
@@ -27,7 +27,7 @@ def points_csv(scene: Scene, solved: FittedSVM, frame: Frame | None) -> bytes:
         columns |= {n: own[rows] for n, own in zip(names, own_units(scene).values(), strict=True)}
         if task.has_classes:
             columns["class"] = [_name(scene, scene.points.rows[row].label) for row in rows]
-        if len(solved.submodels) > 1:
+        if len(fitted.submodels) > 1:
             first, second = (_name(scene, label) for label in fit.labels)
             columns["pair"] = [f"({first} vs {second})"] * count
         columns["alpha"] = readings.alpha[:count]

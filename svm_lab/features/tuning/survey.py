@@ -38,7 +38,7 @@ class Survey:
     cv: Grid
     train: Floats
     support: Ints
-    solved: list[list[FittedSVM]]
+    fitted: list[list[FittedSVM]]
     folds: int
 
     @cached_property
@@ -79,17 +79,17 @@ def survey(
     settings = solving.settings_of(points, model, tol=1e-3, max_iter=-1)
     cv = grid_search(settings, X, y, log2_C, log2_gamma, splits, cancel=cancel, memory_mb=100)
     cv = replace(cv, scores=validation.as_share(cv.scores, y))
-    solved = [
-        [_solved(points, replace(model, C=2**C, gamma=2**gamma), cancel) for gamma in log2_gamma]
+    fitted = [
+        [_fitted(points, replace(model, C=2**C, gamma=2**gamma), cancel) for gamma in log2_gamma]
         for C in log2_C
     ]
-    scores = [[validation.score(y, one.predict(X)) for one in row] for row in solved]
+    scores = [[validation.score(y, one.predict(X)) for one in row] for row in fitted]
     train = validation.as_share(np.array(scores), y)
-    support = np.array([[len(one.support) for one in row] for row in solved])
-    return Survey(cv, train, support, solved, folds)
+    support = np.array([[len(one.support) for one in row] for row in fitted])
+    return Survey(cv, train, support, fitted, folds)
 
 
-def _solved(points: Points, model: Model, cancel: Callable[[], bool]) -> FittedSVM:
+def _fitted(points: Points, model: Model, cancel: Callable[[], bool]) -> FittedSVM:
     checkpoint_for(cancel)()
     return solving.required(solving.solve_afresh(points, model))
 

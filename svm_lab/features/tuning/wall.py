@@ -38,8 +38,8 @@ def wall(scene: Scene, survey: Survey) -> Json:
     draw, labels, tint = _curve, np.ones(len(scene.points)), 0.0
     if scene.model.kind.task.has_classes:
         draw, labels, tint = _regions, scene.points.y, 0.2
-    for i, row in enumerate(survey.solved):
-        tiles = [draw(solved) for solved in row]
+    for i, row in enumerate(survey.fitted):
+        tiles = [draw(fitted) for fitted in row]
         outlines += [line / HALF_SIZE * _HALF_TILE + (j, i) for j, (line, _hue) in enumerate(tiles)]
         hues.append([hue for _line, hue in tiles])
     traces = [lines("boundaries", np.vstack(outlines), "$ink", 1.3)]
@@ -80,25 +80,25 @@ def _region_names(survey: Survey) -> list[Json]:
     return notes
 
 
-def _curve(solved: FittedSVM) -> tuple[Floats, np.ndarray]:
+def _curve(fitted: FittedSVM) -> tuple[Floats, np.ndarray]:
     """A tile for regression: f in the board's coordinates, over pixels of one hue."""
     xs = np.linspace(_XS[0], _XS[-1], 200)
-    f = solved.submodels[0].readings.f(xs[:, None])
+    f = fitted.submodels[0].readings.f(xs[:, None])
     curve = np.column_stack((xs, np.where(np.abs(f) <= HALF_SIZE[1], f, np.nan)))
     return np.vstack((curve, _GAP)), np.zeros(_PIXELS[::-1], np.int64)
 
 
-def _regions(solved: FittedSVM) -> tuple[Floats, np.ndarray]:
+def _regions(fitted: FittedSVM) -> tuple[Floats, np.ndarray]:
     """A tile for classes: boundaries in the board's coordinates, and each pixel's winner."""
-    fields = np.stack([fit.readings.f_on_grid(_XS, _YS) for fit in solved.submodels], axis=-1)
+    fields = np.stack([fit.readings.f_on_grid(_XS, _YS) for fit in fitted.submodels], axis=-1)
     hues = winners(
-        fields.reshape(-1, len(solved.submodels)), cast(FittedClassifier, solved).precedence
+        fields.reshape(-1, len(fitted.submodels)), cast(FittedClassifier, fitted).precedence
     )
     hues = hues.reshape(fields.shape[:2])
     # Two classes have a true level line. A vote's regions are outlined from their pixels.
     levels = (
         [fields[..., 0]]
-        if len(solved.submodels) == 1
+        if len(fitted.submodels) == 1
         else [(hues == k) - 0.5 for k in np.unique(hues)]
     )
     found = (

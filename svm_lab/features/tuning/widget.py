@@ -141,7 +141,7 @@ class TuningMap(Widget):
         wanted = SurveyInput(view, scene.points, model)
         if wanted != self._inputs.get(view):
             self.surveys.pop(view, None)
-            self.jobs.start(
+            self.jobs.restart(
                 JobName(view),
                 lambda job: _work(wanted, job.is_abandoned),
                 lambda found: self._keep(view, found),

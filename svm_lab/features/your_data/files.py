@@ -106,7 +106,7 @@ class Files:
             self._download("model.zip", lambda _: bundle_bytes(bundle), seconds)
 
     def _download(self, name: str, make: Callable[[Checkpoint], bytes], seconds: float) -> None:
-        self.session.jobs.start(
+        self.session.jobs.restart(
             JobName("download", name),
             lambda job: make(checkpoint_for(job.is_abandoned)),
             lambda content: self.transfers.download(name, content),

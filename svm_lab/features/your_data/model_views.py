@@ -51,8 +51,10 @@ def _describe(kernel: KernelChoice, C: float | None, gamma: float, support: int)
     )
 
 
-def describe_trial(trial: TableModel) -> str:
-    return _describe(trial.kernel, trial.C, trial.gamma, len(trial.svm.support))
+def describe_model(table_model: TableModel) -> str:
+    return _describe(
+        table_model.kernel, table_model.C, table_model.gamma, len(table_model.svm.support)
+    )
 
 
 def describe_saved(bundle: Bundle) -> str:
@@ -119,27 +121,32 @@ def _comparing(session: Session) -> str:
 
 
 def _kernel_row(session: Session, study: Study, kernel: KernelChoice) -> dict[str, Any]:
-    problem, trial = study.problem, study.untuned.get(kernel)
+    problem, table_model = study.problem, study.untuned.get(kernel)
     row: dict[str, Any] = {"kernel": key_of(kernel), "label": _name(kernel), "bar": 0}
     other_study = session.workspace.other_study
     other = other_study.untuned.get(kernel) if other_study else None
     row["other"] = _score(other.cv_score if isinstance(other, TableModel) else None, problem)
-    if isinstance(trial, TableModel):
-        row["bar"] = max(trial.cv_score, 0)
-        row["untuned"] = [*_scores(trial), format(len(trial.svm.support), ",")]
-        if not trial.svm.converged:
+    if isinstance(table_model, TableModel):
+        row["bar"] = max(table_model.cv_score, 0)
+        row["untuned"] = [*_scores(table_model), format(len(table_model.svm.support), ",")]
+        if not table_model.svm.converged:
             row["caution"] = _("The solver stopped short of the optimum.")
     else:
         row["untuned"] = ["…" if JobName("try", kernel) in session.jobs.running else DASH] * 3
-        row["caution"] = explain(trial) if trial else _trouble(session, JobName("try", kernel))
+        row["caution"] = (
+            explain(table_model) if table_model else _trouble(session, JobName("try", kernel))
+        )
     if study.tuning_of(kernel).best and (best := study.best_of(kernel)):
         row["tuned"] = [*_scores(best), _settings(kernel.name, best.C, best.gamma)]
         row["tuned_bar"] = max(best.cv_score, 0)
     return row
 
 
-def _scores(trial: TableModel) -> list[str]:
-    return [_score(value, trial.problem) for value in (trial.cv_score, trial.test_score)]
+def _scores(table_model: TableModel) -> list[str]:
+    return [
+        _score(value, table_model.problem)
+        for value in (table_model.cv_score, table_model.test_score)
+    ]
 
 
 def search_panel(session: Session, study: Study) -> SearchPanel:
@@ -187,28 +194,32 @@ def _status(study: Study, finished: int, total: int) -> str:
 
 
 def result(session: Session, curve: Roc | None) -> Section:
-    trial = session.workspace.model
-    if not isinstance(trial, TableModel):
+    table_model = session.workspace.model
+    if not isinstance(table_model, TableModel):
         return {"figures": {}}
-    names = trial.problem.class_names
+    names = table_model.problem.class_names
     text = {
-        "model": describe_trial(trial),
-        "caution": "" if trial.svm.converged else _("The solver stopped short of the optimum."),
-        "cv": _score(trial.cv_score, trial.problem),
-        "test": _score(trial.test_score, trial.problem),
+        "model": describe_model(table_model),
+        "caution": ""
+        if table_model.svm.converged
+        else _("The solver stopped short of the optimum."),
+        "cv": _score(table_model.cv_score, table_model.problem),
+        "test": _score(table_model.test_score, table_model.problem),
     }
     if not names:
-        errors = trial.truth - trial.predicted
+        errors = table_model.truth - table_model.predicted
         text |= {
             "rmse": number(float(np.mean(errors**2)) ** 0.5),
             "mae": number(float(np.abs(errors).mean())),
         }
         figures = {
-            "fit": against_truth(trial.truth, trial.predicted),
-            "residuals": residuals(trial.truth, trial.predicted),
+            "fit": against_truth(table_model.truth, table_model.predicted),
+            "residuals": residuals(table_model.truth, table_model.predicted),
         }
         return {"text": text, "figures": figures, "flags": ["ready", "regress"]}
-    truth, predicted = (np.searchsorted(list(names), y) for y in (trial.truth, trial.predicted))
+    truth, predicted = (
+        np.searchsorted(list(names), y) for y in (table_model.truth, table_model.predicted)
+    )
     if curve:
         text |= {"auc": format(curve.auc, ".4f"), "eer": percent(curve.eer, 2)}
     return {

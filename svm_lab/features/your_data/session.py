@@ -74,7 +74,9 @@ class Session:
             return load_table(file.content, file.options, checkpoint, job.report)
 
         self._change(new_file=file)
-        self.jobs.start(READ, work, lambda table: self._adopt(file, table), _seconds_to_read(file))
+        self.jobs.restart(
+            READ, work, lambda table: self._adopt(file, table), _seconds_to_read(file)
+        )
 
     @action
     def forget_new_file(self) -> None:
@@ -137,7 +139,7 @@ class Session:
         except InputError as error:
             self.jobs.fail(COMPARE, error)
         else:
-            self.jobs.start(COMPARE, work, lambda study: self._change(study=study), seconds)
+            self.jobs.restart(COMPARE, work, lambda study: self._change(study=study), seconds)
 
     @property
     def _study(self) -> Study:
@@ -154,7 +156,7 @@ class Session:
             self._change(study=replace(self._study, untuned={**self._study.untuned, **found}))
 
         if kernel not in self._study.untuned:
-            self.jobs.start(
+            self.jobs.restart(
                 JobName("try", kernel),
                 lambda job: models.compare(problem, job.is_abandoned, kernels=[kernel]),
                 finish,
@@ -181,7 +183,7 @@ class Session:
             self._keep(kernel, Tuning(tuple(found[0]), found[1]))
 
         cells = cell_count(2, models.first_grid(problem, kernel))
-        self.jobs.start(
+        self.jobs.restart(
             JobName("tune", kernel), work, finish, cells * models.seconds_for_a_cell(problem)
         )
 
@@ -189,10 +191,10 @@ class Session:
         problem, kernel = self._study.problem, self._study.kernel
         self._change(shows_saved=False)
 
-        def finish(trial: TableModel) -> None:
-            self._keep(kernel, self._study.tuning_of(kernel)._replace(clicked=trial))
+        def finish(table_model: TableModel) -> None:
+            self._keep(kernel, self._study.tuning_of(kernel)._replace(clicked=table_model))
 
-        self.jobs.start(
+        self.jobs.restart(
             JobName("fit", kernel),
             lambda job: models.train_and_test(problem, kernel, C, gamma, job.is_abandoned),
             finish,
@@ -207,7 +209,7 @@ class Session:
         def finish(bundle: Bundle) -> None:
             self._change(saved=SavedModel(name, bundle), shows_saved=True)
 
-        self.jobs.start(LOAD, lambda job: read_bundle(content), finish, len(content) / 5e6)
+        self.jobs.restart(LOAD, lambda job: read_bundle(content), finish, len(content) / 5e6)
 
     @action
     def show_saved(self, is_shown: bool) -> None:
@@ -244,7 +246,7 @@ class Session:
         def finish(predictions: Predictions | None) -> None:
             self._change(predictions=predictions)
 
-        self.jobs.start(PREDICT, work, finish, _seconds_to_predict(source, model))
+        self.jobs.restart(PREDICT, work, finish, _seconds_to_predict(source, model))
 
     def reread(self, which: str, options: ReadOptions) -> None:
         """`which` is the file's field in the workspace."""

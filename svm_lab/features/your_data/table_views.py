@@ -10,7 +10,7 @@ from svm_core.formats.source import excerpt, listed
 from svm_core.formats.tables.reader import Table
 from svm_core.tabular.choice import Choice
 from svm_core.tabular.prediction import Predictions
-from svm_lab.features.your_data.model_views import describe_saved, describe_trial
+from svm_lab.features.your_data.model_views import describe_model, describe_saved
 from svm_lab.features.your_data.projection import axis_choices
 from svm_lab.features.your_data.reading_panel import trouble
 from svm_lab.features.your_data.session import CHOOSE, LOAD, READ, Session
@@ -159,7 +159,7 @@ def _has_open_rows(workspace: Workspace) -> bool:
 def _model(workspace: Workspace) -> str:
     model = workspace.model
     if not isinstance(model, SavedModel):
-        return _("With the model above: {model}", model=describe_trial(model)) if model else ""
+        return _("With the model above: {model}", model=describe_model(model)) if model else ""
     return _(
         "With the saved model {name}, which predicts “{target}” from {features}. {model}",
         name=excerpt(model.name),

@@ -113,14 +113,16 @@ class YourData(Widget):
     def update(self) -> None:
         """The ROC panel starts afresh for another model or another class."""
         super().update()
-        trial = self.session.workspace.model
-        if not isinstance(trial, TableModel) or trial.problem.choice.is_regression:
+        table_model = self.session.workspace.model
+        if not isinstance(table_model, TableModel) or table_model.problem.choice.is_regression:
             self.roc, self._curve_of = RocPanel(), None
             return
         position, before = self._pick("positive"), self._curve_of
-        if not (before and before[0]() is trial and before[1] == position):
-            self.roc = RocPanel(trial.curve_for(list(trial.problem.class_names)[position]))
-            self._curve_of = ref(trial), position
+        if not (before and before[0]() is table_model and before[1] == position):
+            self.roc = RocPanel(
+                table_model.curve_for(list(table_model.problem.class_names)[position])
+            )
+            self._curve_of = ref(table_model), position
 
     def on_disconnect(self) -> None:
         self.session.leave()

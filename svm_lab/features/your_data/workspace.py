@@ -54,12 +54,12 @@ class Study:
 
     def best_of(self, kernel: KernelChoice) -> TableModel | None:
         """The grids need not hold C = 1, so a search can end below where it began."""
-        trials = (self.tuning_of(kernel).best, self.untuned.get(kernel))
-        fitted = (one for one in trials if isinstance(one, TableModel))
+        candidates = (self.tuning_of(kernel).best, self.untuned.get(kernel))
+        fitted = (one for one in candidates if isinstance(one, TableModel))
         return max(fitted, key=lambda one: round(one.cv_score, 9), default=None)
 
     @property
-    def trial(self) -> TableModel | None:
+    def table_model(self) -> TableModel | None:
         return self.tuning.clicked or self.best_of(self.kernel)
 
     def with_tuning(self, kernel: KernelChoice, tuning: Tuning) -> Self:
@@ -94,4 +94,4 @@ class Workspace:
         """The one on show. Only it predicts, and only it is saved."""
         if self.shows_saved:
             return self.saved
-        return self.study.trial if self.study else None
+        return self.study.table_model if self.study else None

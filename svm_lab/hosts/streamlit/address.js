@@ -18,12 +18,17 @@ export class Address {
     addEventListener("hashchange", () => this.read());
   }
 
+  /** A page has one address, which belongs to its first widget. */
+  get #isOurs() {
+    return document.querySelector(".live") === this.#root;
+  }
+
   /**
    * Report a fragment that someone else made. Our own is no news: after a reload, the tab's
    * saved state is at least as fresh. Streamlit drops it on a change of page, so write it again.
    */
   read() {
-    if (!this.#root.isConnected) return;
+    if (!this.#isOurs) return;
     const fragment = location.hash.slice(1);
     if (fragment && fragment !== sessionStorage.getItem(LAST_WRITTEN)) {
       sessionStorage.setItem(LAST_WRITTEN, fragment);
@@ -40,7 +45,7 @@ export class Address {
 
   /** @param {string} fragment */
   #write(fragment) {
-    if (!this.#root.isConnected) return;
+    if (!this.#isOurs) return;
     const url = Object.assign(new URL(location.href), { hash: fragment });
     sessionStorage.setItem(WRITTEN_BEFORE, location.hash.slice(1));
     sessionStorage.setItem(LAST_WRITTEN, fragment);

@@ -30,11 +30,11 @@ def _component(feature: str) -> Callable[..., Any]:
 
 
 def channel_for(
-    name: str, create: Callable[[Host], AnyWidget], restores: Channel[Any] | None = None
+    name: str, create: Callable[[Host], AnyWidget], state_owner: Channel[Any] | None = None
 ) -> Channel[AnyWidget]:
     """This visitor's widget, which outlives a visit to another page."""
     if f"{name}.channel" not in st.session_state:
-        st.session_state[f"{name}.channel"] = Channel(create(StreamlitHost()), restores)
+        st.session_state[f"{name}.channel"] = Channel(create(StreamlitHost()), state_owner)
     return cast(Channel[AnyWidget], st.session_state[f"{name}.channel"])
 
 
@@ -66,7 +66,7 @@ def _follow_scene(channel: Channel[Any]) -> None:
     """If the widget has a scene for the Playground, go there with it."""
     host: Host = channel.widget.host
     with channel.lock:
-        scene, host.for_playground = host.for_playground, None
+        scene, host.scene_to_open = host.scene_to_open, None
     if isinstance(scene, Scene):
         with playground().lock:
             playground().widget.board.history.change(scene)

@@ -59,7 +59,7 @@ async def _answer_requests(socket: WebSocket) -> None:
                 await socket.close(UNKNOWN_TOKEN)
                 return
             await socket.send_text(await run_in_threadpool(channel.answer, request))
-    except ValueError:  # It is not JSON, or not a request.
+    except (ValueError, msgspec.ValidationError):  # It is not JSON, or not a request.
         await socket.close(status.WS_1007_INVALID_FRAME_PAYLOAD_DATA)
     except WebSocketDisconnect:
         pass

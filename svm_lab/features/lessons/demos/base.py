@@ -100,5 +100,5 @@ def sweep(
 ) -> list[Readings | None]:
     """The fit at each value of one setting, where there is one."""
     changes: list[dict[str, Any]] = [{name: value} for value in values]
-    solved = (solving.solve_afresh(points, replace(model, **change)) for change in changes)
-    return [None if isinstance(one, InputError) else one.submodels[0].readings for one in solved]
+    fitted = (solving.solve_afresh(points, replace(model, **change)) for change in changes)
+    return [None if isinstance(one, InputError) else one.submodels[0].readings for one in fitted]
