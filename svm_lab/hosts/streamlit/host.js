@@ -51,7 +51,8 @@ class MountedWidget {
   /** @param {any} component Streamlit calls this after every run and change of theme. */
   render({ parentElement, data, setStateValue }) {
     const root = this.#widget.root;
-    if (root.parentElement !== parentElement) parentElement.append(root);
+    // After a restart with newer code, the widget of the older code is still there.
+    if (root.parentElement !== parentElement) parentElement.replaceChildren(root);
     [this.#data, this.#socket.token] = [data, data.token];
     document.documentElement.lang = data.language === "zh" ? "zh-CN" : data.language;
     if (data.cookie) document.cookie = data.cookie;
