@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from svm_core import read_table
 from svm_lab.runtime.transfers import PIECE_BYTES
-from tests.features.test_your_data import HOMEWORK, MISREAD, blobs
+from tests.core.test_choice import MISREAD, blobs
+from tests.features.test_your_data import HOMEWORK
 from tests.hosts.streamlit.test_playground import expect_board, text
 
 
