@@ -78,8 +78,8 @@ def time_lessons(page: Page) -> None:
     )
     times = []
     while page.locator(".next").count():
-        place = page.get_attribute(".next", "data-value")
-        ready = f".lesson:has([aria-current][data-arguments*='\"{place}\"']) [data-points]"
+        arguments = page.get_attribute(".next", "data-arguments")
+        ready = f".lesson:has([aria-current][data-arguments='{arguments}']) [data-points]"
         times.append(seconds(page, press(page, ".next"), ready))
     report(f"Lessons, next step: median of {len(times)}", *times)
     report("Lessons, next step: worst", max(times))

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from svm_core.arrays import Floats
 from svm_core.errors import InputError, checkpoint_for
+from svm_core.jit import HAS_NUMBA
 from svm_core.models import SVMSettings
 from svm_core.models.training_set import Estimator, prepare
 from svm_core.search.column import solve_column
@@ -121,7 +122,8 @@ def grid_search(
     grid = Grid.empty(Cs, gammas)
     by_fold = np.full((*grid.scores.shape, len(folds)), np.nan)
     converged = np.ones(by_fold.shape, dtype=bool)
-    jobs = min(thread_count(n_jobs), len(gammas) * len(folds))
+    # Without Numba the solver holds Python's lock, so more threads would only slow it down.
+    jobs = min(thread_count(n_jobs), len(gammas) * len(folds) if HAS_NUMBA else 1)
     ascending, points = np.argsort(Cs), space.points
     idle: SimpleQueue[Gram] = SimpleQueue()  # Each job's memory passes from task to task.
     for _ in range(jobs):

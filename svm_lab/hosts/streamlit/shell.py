@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from svm_core import SVC, NuSVR, grid_search, trace_smo
 from svm_core.datasets.plane import generate
+from svm_core.jit import HAS_NUMBA
 from svm_lab.runtime.i18n import _
 
 _HERE = Path(__file__).parent
@@ -22,6 +23,8 @@ def _compile() -> None:
     """Use each compiled function once, so that no gesture has to wait for the compiler."""
     # Our matrices are small: more BLAS threads would only spin, and starve other visitors.
     threadpool_limits(1)
+    if not HAS_NUMBA:
+        return
     for size, kernel in product((30, 300), ("rbf", "poly")):
         X, y = generate("three", size, 0.3, 0)[0]
         SVC(kernel=kernel, probability=True).fit(X, y).predict_proba(X)
@@ -51,7 +54,7 @@ def prepare_page() -> None:
     st.set_page_config(page_title="SVM Lab", page_icon=_HERE / "icon.svg", layout="wide")
     st.logo(_HERE / "logo.svg", size="large")
     st.html(_HERE / "page.css")
-    if not _compilation().done():
+    if HAS_NUMBA and not _compilation().done():
         message = _(
             "Preparing the solver. The first start compiles it for this computer; "
             "later starts are quick."
