@@ -33,8 +33,8 @@ def run(options: Namespace) -> None:
 
 def _experiment(options: Namespace) -> dict[str, Any]:
     split = experiment.Split(options.seed, options.train_size, options.distances)
-    outcome = _run_with_bar(split, options)
-    best = best_of(outcome.grids)
+    model = _run_with_bar(split, options)
+    best = best_of(model.grids)
     cv_accuracy = best.score
     if options.scoring != "accuracy":
         one_cell = [best.log2_C], [best.log2_gamma]
@@ -47,16 +47,16 @@ def _experiment(options: Namespace) -> dict[str, Any]:
         "scoring": options.scoring,
         "cv_score": best.score,
         "cv_accuracy": cv_accuracy,
-        "test_accuracy": outcome.test_accuracy,
-        "auc": outcome.curve.auc,
-        "eer": outcome.curve.eer,
-        "eer_threshold": outcome.curve.eer_threshold,
+        "test_accuracy": model.test_accuracy,
+        "auc": model.curve.auc,
+        "eer": model.curve.eer,
+        "eer_threshold": model.curve.eer_threshold,
         "n_train": len(split.train),
         "n_test": len(split.test),
-        "n_support": len(outcome.svm.support),
+        "n_support": len(model.svm.support),
         "seed": split.seed,
         "cells": cell_count(options.rounds),
-        "search_seconds": outcome.search_seconds,
+        "search_seconds": model.search_seconds,
     }
 
 

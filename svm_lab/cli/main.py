@@ -7,9 +7,16 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 from types import ModuleType
+
+
+class _PrintVersion(argparse.Action):
+    """argparse's own would have every command look the version up on the disk."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print("svm-lab", import_module("importlib.metadata").version("svm-lab"))
+        parser.exit()
 
 
 def _port(text: str) -> int:
@@ -90,7 +97,7 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="svm-lab", description="Start SVM Lab in the browser.")
     add = parser.add_argument
-    add("--version", action="version", version=f"svm-lab {version('svm-lab')}")
+    add("--version", action=_PrintVersion, nargs=0, help="show the version and exit")
     add("--host", default="localhost", help="address to listen on (default: this computer only)")
     add("--port", type=_port, help="default: 8501, or the next one free")
     add("--no-browser", action="store_true", help="do not open a browser")

@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations, count
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict, cast
 
 import numpy as np
 from msgspec import Meta
 
 from svm_core.datasets.plane import NAMES_BY_TASK
 from svm_core.errors import InputError
+from svm_core.models import FittedClassifier
 from svm_lab.components.board import solving
 from svm_lab.components.board.figures.boundary import HALO_LIMIT
 from svm_lab.components.board.frame_view import FrameView
@@ -192,7 +193,7 @@ def frame_of(scene: Scene, with_trace: bool = False) -> AnyFrame:
     if isinstance(fitted, InputError):
         return EmptyFrame(scene, fitted)
     if (fit := solving.submodel_for(fitted, scene.run.versus)) is None:
-        return VotesFrame(scene, fitted)
+        return VotesFrame(scene, cast(FittedClassifier, fitted))
     if scene.view.step == OPTIMUM and not with_trace:
         return Frame(scene, fit, None, OPTIMUM)
     try:

@@ -1,11 +1,10 @@
 """The frame for several classes at once: who wins the vote where."""
 
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
-from svm_core.models import FittedClassifier, FittedSVM
+from svm_core.models import FittedClassifier
 from svm_core.models.one_vs_one import count_votes
 from svm_lab.components.board import narration
 from svm_lab.components.board.figures.votes import Votes
@@ -28,12 +27,12 @@ from svm_lab.runtime.numerals import DASH, number, percent
 @dataclass
 class VotesFrame:
     scene: Scene
-    fitted: FittedSVM
+    fitted: FittedClassifier
     step: int = OPTIMUM
 
     def view(self, overlay: Overlay = NO_OVERLAY) -> FrameView:
-        scene, fitted = self.scene, self.fitted
-        model, points, view = cast(FittedClassifier, fitted), scene.points, scene.view
+        scene, model = self.scene, self.fitted
+        points, view = scene.points, scene.view
         votes = Votes(model)
         layers = votes.lines()
         if view.show_support:
@@ -49,7 +48,7 @@ class VotesFrame:
             "boundary": True,
             "ties": view.show_shading and not model.settings.probability,
             "any-support": view.show_support,
-            "indefinite": any(fit.is_indefinite for fit in fitted.submodels),
+            "indefinite": any(fit.is_indefinite for fit in model.submodels),
         }
         sides = {"panel": confusion_figure(truth, predicted, names)}
         return {

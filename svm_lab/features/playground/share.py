@@ -10,10 +10,12 @@ MOST_QR_CHARACTERS = 2000
 """A denser code cannot be read from a projector."""
 
 
-def share_view(scene: Scene, own_address: str, public_addresses: list[str]) -> Section:
-    """It uses the first public address, if there is one."""
+def share_view(
+    scene: Scene, fragment: str, own_address: str, public_addresses: list[str]
+) -> Section:
+    """`fragment` is the scene's. The link uses the first public address, if there is one."""
     page = public_addresses[0] if public_addresses else own_address
-    fragment, presenting = _fragment(scene), _fragment(scene.with_view(presenter=True))
+    presenting = scene_file.to_json(scene.with_view(presenter=True), brief=True)
     link = f"{page}#{fragment}"
     fits_in_code = bool(fragment) and len(link) <= MOST_QR_CHARACTERS
     shown = {
@@ -25,14 +27,14 @@ def share_view(scene: Scene, own_address: str, public_addresses: list[str]) -> S
         "local": not public_addresses,
     }
     return {
-        "text": {"link": link, "page": page, "embed": f"{page}#{presenting}"},
+        "text": {
+            "link": link,
+            "page": page,
+            "embed": f"{page}#{scene_file.to_fragment(presenting)}",
+        },
         "html": {"qr": qr_code(link if fits_in_code else page) if public_addresses else ""},
         "flags": flags(shown),
     }
-
-
-def _fragment(scene: Scene) -> str:
-    return scene_file.to_fragment(scene_file.to_json(scene, brief=True))
 
 
 def qr_code(link: str) -> str:

@@ -118,15 +118,16 @@ class Playground(Widget):
         """Only the open dialog is filled."""
         scene, dialog = self.scene, self._dialog
         saved = scene_file.to_json(scene, brief=True)
+        fragment = scene_file.to_fragment(saved)
         addresses = self._own_address, self._public_addresses
         return {
             "playback": self.board.playback(),
             "controls": self.board.controls(),
             "saved": saved,
-            "address": scene_file.to_fragment(saved),
+            "address": fragment,
             "presenting": scene.view.presenter,
             "take": self._take_view() if dialog == "take" else {},
-            "share": share_view(scene, *addresses) if dialog == "share" else {},
+            "share": share_view(scene, fragment, *addresses) if dialog == "share" else {},
             "gallery": {"html": {"cards": cards(language.get())}} if dialog == "gallery" else {},
         }
 

@@ -1,12 +1,11 @@
 """What a Streamlit server gives its widgets: fair queues, and addresses on the network."""
 
-from joblib import cpu_count
-
+from svm_core.threads import thread_count
 from svm_lab.hosts.streamlit.network import reachable_addresses
 from svm_lab.runtime.host import Host
 from svm_lab.runtime.queues import QueuesByCost
 
-_QUEUES = QueuesByCost(search_threads=min(cpu_count(), 4))
+_QUEUES = QueuesByCost(search_threads=min(thread_count(-1), 4))
 """All visitors share them."""
 
 

@@ -11,9 +11,10 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from svm_core import SVC, NuSVR, grid_search, trace_smo
+from svm_core import grid_search, trace_smo
 from svm_core.datasets.plane import generate
 from svm_core.jit import HAS_NUMBA
+from svm_core.models import NuSVRSettings, SVCSettings, fit
 from svm_lab.runtime.i18n import _
 
 _HERE = Path(__file__).parent
@@ -27,12 +28,12 @@ def _compile() -> None:
         return
     for size, kernel in product((30, 300), ("rbf", "poly")):
         X, y = generate("three", size, 0.3, 0)[0]
-        SVC(kernel=kernel, probability=True).fit(X, y).predict_proba(X)
-        NuSVR(kernel=kernel).fit(X[:, :1], X[:, 1]).predict(X[:, :1])
+        fit(SVCSettings(kernel=kernel, probability=True), X, y).predict_proba(X)
+        fit(NuSVRSettings(kernel=kernel), X[:, :1], X[:, 1]).predict(X[:, :1])
     X, y = generate("moons", 300, 0.3, 0)[0]
-    trace_smo(SVC(), X, y)[-1]
+    trace_smo(SVCSettings(), X, y)[-1]
     # Enough rows to be cached in single precision.
-    grid_search(SVC(), *generate("moons", 1100, 0.3, 0)[0], [-1, 0], [0], cv=2)
+    grid_search(SVCSettings(), *generate("moons", 1100, 0.3, 0)[0], [-1, 0], [0], cv=2)
 
 
 @cache

@@ -38,8 +38,8 @@ class CurveInTube(Drawing):
             pen = self._slack_pen()
             for name, side, colour in (("slack", 1, "$slack"), ("slack*", -1, "$negative")):
                 beyond = side * readings.margins > epsilon + readings.tol
-                feet = np.column_stack((spots[:, 0], readings.scores + side * epsilon))
-                layers.append(lines(name, segments(spots[beyond], feet[beyond]), colour, pen))
+                ends = np.column_stack((spots[:, 0], readings.scores + side * epsilon))
+                layers.append(lines(name, segments(spots[beyond], ends[beyond]), colour, pen))
         layers.append(lines("curve", self.level_line(0), "$ink", 3.5))
         if self.show_support:
             layers.append(self._support_vectors(spots))
